@@ -1,0 +1,19 @@
+# The bundled example, which runs when no config names a data set. config/README.md lists every key.
+seed: 0
+datasets:
+  time-course:
+    expression: resources/example/expression.tsv # genes x samples
+    samples: resources/example/samples.tsv # sample, series, time
+    regulators: resources/example/regulators.txt # the genes that may regulate; all by default
+    prior: resources/example/prior.tsv # regulator, target, probability
+    known: resources/example/known.tsv # trusted edges, to learn from; never scored
+    references:
+      truth: {path: resources/example/reference.tsv, complete: true}
+    methods: [ibma-exact, ibma-prior, correlation]
+  steady-state:
+    expression: resources/example/counts.csv # without a sample sheet, the data are steady-state
+    scale: counts # log | linear | counts
+    regulators: resources/example/regulators.txt
+    prior: resources/example/binding.tsv # a 0/1 matrix, in which row regulates column
+    references:
+      truth: {path: resources/example/reference.tsv, complete: true}

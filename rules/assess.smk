@@ -1,0 +1,25 @@
+# In: a data set's networks and its references.
+# Out: results/<dataset>/assessment.tsv, the audit of its inputs, and the curves for the report.
+
+
+rule assess:
+    input:
+        networks=per_method(rules.gather.output.network),
+        data=rules.plan.input.data,
+        reading=rules.prepare.output.reading,
+        references=lambda w: reference_files(w.dataset),
+    output:
+        table="results/{dataset}/assessment.tsv",
+        audit="results/{dataset}/audit.txt",
+        names="results/{dataset}/gene_names.tsv",
+        assessed="work/{dataset}/assessed.joblib",
+    log:
+        "logs/{dataset}/assess.log",
+    conda:
+        ENVIRONMENT
+    params:
+        methods=lambda w: dataset_of(w).all_methods(),
+        references=lambda w: references(w.dataset),
+        code=code("assess"),
+    script:
+        "../scripts/assess.py"

@@ -1,0 +1,33 @@
+# The checked config, and what all rules share. Nothing here makes a file.
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+ROOT = Path(workflow.basedir)
+# Jobs must run the library that lies beside these rules, whichever one is installed.
+sys.path.insert(0, str(ROOT / "scripts"))
+os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])))
+
+from priornet import InputError
+from priornet.config import NAME
+from priornet.runtime.fingerprint import fingerprint, module_file
+from priornet.settings import Settings
+
+try:
+    SETTINGS = Settings.of(config, ROOT)
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+CONFIG = SETTINGS.config
+ENVIRONMENT = str(ROOT / "envs/priornet.yaml")
+
+
+wildcard_constraints:
+    dataset=NAME,
+    method=NAME,
+    batch=r"\d+",
+    batches=r"\d+",

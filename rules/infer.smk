@@ -1,0 +1,64 @@
+# In: a checked data set. An engine's plan, its tasks in batches, and their gathering: no rule knows a method.
+# Out: results/<dataset>/<method>/{edges.tsv,network.graphml,network.sif,summary.json}
+
+BATCH = "work/{dataset}/{method}/{tasks}-{batch}-of-{batches}.joblib"
+
+
+rule plan:
+    input:
+        data="work/{dataset}/data.joblib",
+        checked=lambda w: ancient(checked(w)),
+    output:
+        "work/{dataset}/{method}/plan.joblib",
+    log:
+        "logs/{dataset}/{method}/plan.log",
+    conda:
+        ENVIRONMENT
+    params:
+        recipe=recipe,
+        seed=CONFIG.seed,
+        code=lambda w: code("plan", method_of(w).engine),
+    script:
+        "../scripts/plan.py"
+
+
+rule run_tasks:
+    """A batch of target genes, or of chains."""
+    input:
+        plan=rules.plan.output[0],
+    output:
+        BATCH,
+    log:
+        "logs/{dataset}/{method}/{tasks}-{batch}-of-{batches}.log",
+    benchmark:
+        "logs/{dataset}/{method}/{tasks}-{batch}-of-{batches}.benchmark.tsv"
+    wildcard_constraints:
+        tasks="genes|chains",
+    conda:
+        ENVIRONMENT
+    params:
+        recipe=recipe,
+        code=code("run_tasks"),
+    script:
+        "../scripts/run_tasks.py"
+
+
+rule gather:
+    input:
+        batches=batches,
+        data=rules.plan.input.data,
+    output:
+        edges="results/{dataset}/{method}/edges.tsv",
+        graphml="results/{dataset}/{method}/network.graphml",
+        sif="results/{dataset}/{method}/network.sif",
+        summary="results/{dataset}/{method}/summary.json",
+        network="work/{dataset}/{method}/network.joblib",
+    log:
+        "logs/{dataset}/{method}/gather.log",
+    conda:
+        ENVIRONMENT
+    params:
+        recipe=recipe,
+        code=code("gather"),
+    script:
+        "../scripts/gather.py"

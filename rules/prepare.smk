@@ -1,0 +1,45 @@
+# In: a data set's own files.
+# Out: work/<dataset>/data.joblib, and work/<group>.checked.json once every input has passed its checks.
+
+from priornet.config import Reading
+
+
+rule prepare:
+    """Problems are stored, not raised, so that check_inputs can list those of all data sets at once."""
+    input:
+        unpack(lambda w: {role: located(path) for role, path in dataset_of(w).data_files().items()}),
+    output:
+        data="work/{dataset}/data.joblib",
+        reading="work/{dataset}/reading.joblib",
+    log:
+        "logs/{dataset}/prepare.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        reading=lambda w: dataset_of(w).model_dump(include=set(Reading.model_fields)),
+        code=code("prepare"),
+    script:
+        "../scripts/prepare.py"
+
+
+checkpoint check_inputs:
+    input:
+        data=lambda w: expand("work/{dataset}/data.joblib", dataset=SETTINGS.groups[w.group]),
+        reading=lambda w: expand("work/{dataset}/reading.joblib", dataset=SETTINGS.groups[w.group]),
+        references=lambda w: [file for name in SETTINGS.groups[w.group] for file in reference_files(name)],
+    output:
+        "work/{group}.checked.json",
+    log:
+        "logs/{group}.check_inputs.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        datasets=lambda w: {
+            name: {"references": references(name), "methods": SETTINGS.methods_of(name)}
+            for name in SETTINGS.groups[w.group]
+        },
+        code=code("check_inputs"),
+    script:
+        "../scripts/check_inputs.py"

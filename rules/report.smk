@@ -1,0 +1,43 @@
+# In: networks and assessments.
+# Out: results/<dataset>/figures/, and results/report.html, which needs no other file.
+
+TEMPLATES = sorted(module_file("priornet.report.page").with_name("templates").iterdir())
+
+
+rule describe:
+    """A data set's figures, and its section of the report."""
+    input:
+        networks=rules.assess.input.networks,
+        assessed=rules.assess.output.assessed,
+        files=dataset_files,
+    output:
+        figures=directory("results/{dataset}/figures"),
+        section="work/{dataset}/section.html",
+    log:
+        "logs/{dataset}/describe.log",
+    conda:
+        ENVIRONMENT
+    params:
+        methods=rules.assess.params.methods,
+        code=code("describe") + fingerprint(*TEMPLATES),
+    script:
+        "../scripts/describe.py"
+
+
+rule report:
+    input:
+        sections=expand(rules.describe.output.section, dataset=CONFIG.datasets),
+    output:
+        page="results/report.html",
+        config="results/config.yaml",
+    log:
+        "logs/report.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        datasets=lambda w: list(CONFIG.datasets),
+        config=lambda w: SETTINGS.as_run(),
+        code=code("write_report") + fingerprint(*TEMPLATES),
+    script:
+        "../scripts/write_report.py"

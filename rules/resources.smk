@@ -1,0 +1,40 @@
+# In: the catalogue's files, from their providers or the mirror.
+# Out: resources/downloads/<resource>/<file>, and the tables behind `resource:NAME` in resources/tables/.
+
+import re
+
+from priornet.sources.catalogue import CATALOGUE
+from priornet.sources.tables import TABLES
+
+
+rule download:
+    output:
+        file=downloaded("{key}"),
+        record=downloaded("{key}.json"),
+    log:
+        "logs/download/{key}.log",
+    wildcard_constraints:
+        key="|".join(map(re.escape, CATALOGUE)),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        sha256=lambda w: CATALOGUE[w.key].sha256,
+    script:
+        "../scripts/download.py"
+
+
+rule resource_table:
+    input:
+        lambda w: [downloaded(key) for key in TABLES[w.table].files],
+    output:
+        "resources/tables/{table}.tsv",
+    log:
+        "logs/tables/{table}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=lambda w: code("resource_table", TABLES[w.table].module),
+    script:
+        "../scripts/resource_table.py"

@@ -1,0 +1,27 @@
+"""Judge a data set's networks by its references, and publish the audit of its inputs."""
+
+from typing import TYPE_CHECKING
+
+from priornet.assess.assessment import COLUMNS, assess
+from priornet.assess.universe import Universe
+from priornet.data.reference import read_references
+from priornet.runtime.files import load, save, write_text, write_tsv
+from priornet.runtime.logs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    data = load(snakemake.input.data, mapped=True)
+    index, audit = load(snakemake.input.reading)
+    references = read_references(snakemake.params.references, index, data, audit)
+    universes = {name: Universe(one, data.known, len(data.genes)) for name, one in references.items()}
+    assessments = [
+        assess(load(path), universe, method, name)
+        for method, path in zip(snakemake.params.methods, snakemake.input.networks, strict=True)
+        for name, universe in universes.items()
+    ]
+    write_tsv(snakemake.output.table, COLUMNS, ([one.row[key] for key in COLUMNS] for one in assessments))
+    write_text(snakemake.output.audit, audit.text())
+    write_tsv(snakemake.output.names, ["source", "name", "status", "detail"], audit.names)
+    save(snakemake.output.assessed, (assessments, audit))

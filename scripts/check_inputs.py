@@ -1,0 +1,28 @@
+"""Refuse the run, with every problem listed, or record the size of each data set."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from priornet.data.reference import read_references
+from priornet.methods import resolve
+from priornet.runtime.errors import refuse
+from priornet.runtime.files import load, write_json
+from priornet.runtime.logs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    problems, sizes = [], {}
+    for i, (name, wanted) in enumerate(snakemake.params.datasets.items()):
+        data = load(snakemake.input.data[i], mapped=True)
+        index, audit = load(snakemake.input.reading[i])
+        if index:
+            read_references(wanted["references"], index, data, audit)
+        if data:
+            sizes[name] = asdict(data.size)
+            for method, recipe in wanted["methods"].items():
+                audit.problems += resolve(*recipe).problems(method, data.size, data.prior is not None)
+        problems += [f"{name}: {problem}" for problem in audit.problems]
+    refuse(problems)
+    write_json(snakemake.output[0], sizes)

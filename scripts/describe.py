@@ -1,0 +1,21 @@
+"""Draw a data set's figures, and write its section of the report."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from priornet.report.section import dataset_section
+from priornet.runtime.files import load, write_text
+from priornet.runtime.logs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    paths = dict(zip(snakemake.params.methods, snakemake.input.networks, strict=True))
+    networks = {method: load(path, mapped=True) for method, path in paths.items()}
+    assessments, audit = load(snakemake.input.assessed)
+    folder = Path(snakemake.output.figures)
+    section = dataset_section(
+        snakemake.wildcards.dataset, networks, assessments, audit, snakemake.input.files, folder
+    )
+    write_text(snakemake.output.section, section)

@@ -1,0 +1,16 @@
+"""Read a data set's files."""
+
+from typing import TYPE_CHECKING
+
+from priornet.data.load import load_dataset
+from priornet.runtime.files import save
+from priornet.runtime.logs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    loaded = load_dataset(**snakemake.input, **snakemake.params.reading)
+    loaded.audit.announce(f"{snakemake.wildcards.dataset}: ")
+    save(snakemake.output.data, loaded.data)
+    save(snakemake.output.reading, (loaded.index, loaded.audit))

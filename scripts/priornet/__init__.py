@@ -1,0 +1,20 @@
+"""Gene regulatory networks from expression data and prior knowledge."""
+
+from typing import TYPE_CHECKING, Any
+
+from priornet.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from priornet.api import infer
+
+__all__ = ["InputError", "infer"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    # Every job imports this package, and most of them never need pandas.
+    if name == "infer":
+        from priornet.api import infer
+
+        return infer
+    raise AttributeError(f"module 'priornet' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Engines that sample whole graphs."""

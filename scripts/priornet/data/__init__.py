@@ -1,0 +1,1 @@
+"""Users' files in, one checked data set out."""

@@ -1,0 +1,53 @@
+"""What an engine finds: candidate edges, and the keys that rank them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from priornet.data.dataset import Dataset
+
+MOST_PAIRS_LISTED = 2_000_000
+BEST_PER_TARGET = 200
+RANK_KEYS = ("probability", "strength", "prior", "correlation")
+"""Most decisive first. `strength` is for methods without probabilities; `correlation` is absolute."""
+
+
+@dataclass(frozen=True)
+class Edges:
+    columns: dict[str, np.ndarray]
+    """`regulator` and `target` as gene numbers, some RANK_KEYS, and `selected` if the method has a cut."""
+    summary: dict[str, Any] = field(default_factory=dict)
+    """Figures about the whole run, for the log and the report."""
+    diagnostics: dict[str, Any] = field(default_factory=dict)
+    """Arrays for plots."""
+
+
+def rank_keys(columns: dict[str, np.ndarray]) -> list[np.ndarray]:
+    """In the order that numpy's lexsort takes."""
+    return [columns[key] for key in reversed(RANK_KEYS) if key in columns]
+
+
+def target_edges(data: Dataset, target: int, candidates: np.ndarray, **columns: np.ndarray) -> Edges:
+    """One target's share of the edge table, from columns that have an entry for every regulator."""
+    for key in ("probability", "correlation"):
+        if key in columns:
+            # Rounding error must not decide what the next key should.
+            columns[key] = np.round(np.abs(columns[key]), 13)
+    listed = np.flatnonzero(candidates)
+    pairs = len(data.regulators) * (len(data.genes) - (data.times is None))
+    if pairs > MOST_PAIRS_LISTED:
+        best = listed[np.lexsort([key[listed] for key in rank_keys(columns)])[-BEST_PER_TARGET:]]
+        listed = np.union1d(best, listed[columns["selected"][listed]] if "selected" in columns else best)
+    pair = {
+        "regulator": data.regulators[listed].astype(np.int32),
+        "target": np.full(len(listed), target, np.int32),
+    }
+    return Edges(pair | {name: values[listed] for name, values in columns.items()})
+
+
+def join(parts: list[Edges]) -> Edges:
+    """The `combine` step of engines whose tasks are targets."""
+    first = parts[0]
+    columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in first.columns}
+    return Edges(columns, first.summary)

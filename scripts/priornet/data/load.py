@@ -1,0 +1,94 @@
+"""The one way in, for the workflow and the API alike."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from priornet.data.audit import Audit
+from priornet.data.dataset import Dataset
+from priornet.data.expression import Duplicates, read_expression
+from priornet.data.names import LOST, Aliases, GeneIndex
+from priornet.data.pairs import REGULATOR, read_pairs
+from priornet.data.prior import interpret_prior
+from priornet.data.samples import read_sheet
+from priornet.data.scale import Scale, to_log_scale
+from priornet.data.table_files import Source, open_table
+from priornet.data.tidy import tidy
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`data` is None if the audit lists problems; `index` only if not even the genes could be read."""
+
+    data: Dataset | None
+    index: GeneIndex | None
+    audit: Audit
+
+
+def load_dataset(
+    expression: Source,
+    samples: "Source | None" = None,
+    regulators: "Source | Iterable[str] | None" = None,
+    prior: "Source | None" = None,
+    known: "Source | None" = None,
+    scale: Scale | None = None,
+    duplicates: Duplicates = "refuse",
+    max_missing: float = 0.25,
+    aliases: Aliases | None = None,
+) -> Loaded:
+    audit = Audit()
+    sheet = read = data = None
+    if samples is not None:
+        with audit.collecting():
+            sheet = read_sheet(open_table(samples, "samples", audit), audit)
+    with audit.collecting():
+        read = read_expression(open_table(expression, "expression", audit), sheet, duplicates, audit)
+    if read is None:
+        return Loaded(None, None, audit)
+    values = read.values
+    with audit.collecting():
+        values = to_log_scale(read, scale, audit)
+    with audit.collecting():
+        data = tidy(read, values, max_missing, audit)
+    if data is None:
+        return Loaded(None, None, audit)
+
+    index = GeneIndex(data.genes, aliases or Aliases(), set_aside=read.genes)
+    if aliases:
+        data = replace(data, symbols=index.symbols(read.source, audit))
+    listed = None
+    if regulators is not None:
+        with audit.collecting():
+            listed = _read_regulators(regulators, index, audit)
+            data = replace(data, regulators=listed)
+    if prior is not None:
+        with audit.collecting():
+            pairs = read_pairs(open_table(prior, "prior", audit), index, listed, audit)
+            pa.default_memory_pool().release_unused()  # the text of a genome-size prior takes a gigabyte
+            data = replace(data, prior=interpret_prior(pairs, data, audit))
+    if known is not None:
+        with audit.collecting():
+            data = replace(
+                data, known=read_pairs(open_table(known, "known", audit), index, listed, audit).edges()
+            )
+    return Loaded(None if audit.problems else data, index, audit)
+
+
+def _read_regulators(source: "Source | Iterable[str]", index: GeneIndex, audit: Audit) -> np.ndarray:
+    label, names = "regulators", []
+    if isinstance(source, str | Path) or hasattr(source, "columns"):
+        table = open_table(source, "regulators", audit)
+        label = table.source
+        if len(table):
+            columns = [[name, *table.text(i)] for i, name in enumerate(table.header)]
+            column = table.find(REGULATOR)
+            names = max(columns, key=index.count) if column is None else columns[column][1:]
+        else:
+            names = table.header
+    else:
+        names = [str(name).strip() for name in source]
+    index.report(filter(None, names), label, audit)
+    return np.setdiff1d(index.find(names), [LOST]).astype(np.int64)

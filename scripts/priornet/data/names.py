@@ -1,0 +1,105 @@
+"""Gene names: from what a file calls a gene to the gene itself."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.runtime.errors import InputError, examples
+
+LOST = -1
+Lookup = dict[str, tuple[str, ...]]
+
+
+def fold(name: str) -> str:
+    return name.strip().casefold()
+
+
+@dataclass(frozen=True)
+class Aliases:
+    """An organism's gene names. Each tier maps a folded name to ids; earlier tiers are more official."""
+
+    tiers: list[Lookup] = field(default_factory=list)
+    symbols: dict[str, str] = field(default_factory=dict)
+
+    def ids(self, name: str) -> tuple[str, ...]:
+        key = fold(name)
+        return next((tier[key] for tier in self.tiers if key in tier), ())
+
+    def id(self, name: str) -> str | None:
+        """None if the name is unknown or ambiguous."""
+        found = self.ids(name)
+        return found[0] if len(found) == 1 else None
+
+
+class GeneIndex:
+    """Finds a data set's genes by exact name, then ignoring case, then through the organism's aliases."""
+
+    def __init__(self, genes: Sequence[str], aliases: Aliases, set_aside: Iterable[str] = ()) -> None:
+        self.genes = genes
+        self.aliases = aliases
+        self._exact = dict.fromkeys(set_aside, LOST) | {gene: i for i, gene in enumerate(genes)}
+        self._folded = defaultdict(list)
+        self._by_id = defaultdict(list)
+        for gene, i in self._exact.items():
+            self._folded[fold(gene)].append(i)
+            self._by_id[aliases.id(gene)].append(i)
+
+    def lookup(self, name: str) -> tuple[int, str, str]:
+        """The gene's index or LOST, a status, and the gene or the rival genes."""
+        if name in self._exact:
+            found = [self._exact[name]]
+        elif fold(name) in self._folded:
+            found = self._folded[fold(name)]
+        else:
+            ids = self.aliases.ids(name)
+            if len(ids) > 1:
+                return LOST, "ambiguous", " ".join(self.aliases.symbols[id_] for id_ in ids)
+            found = self._by_id.get(ids[0], []) if ids else []
+        if len(found) > 1:
+            return LOST, "ambiguous", " ".join(self.genes[i] for i in found if i != LOST)
+        if not found or found[0] == LOST:
+            return LOST, "set aside" if found else "lost", ""
+        return found[0], "matched", self.genes[found[0]]
+
+    def find(self, names: Iterable[str]) -> np.ndarray:
+        return np.array([self.lookup(name)[0] for name in names], np.int32)
+
+    def count(self, names: Iterable[str]) -> int:
+        return int((self.find(set(names)) != LOST).sum())
+
+    def report(self, names: Iterable[str], source: str, audit: Audit) -> None:
+        """Record how a file's names fared, and refuse a file that shares none with the expression data."""
+        outcome = {name: self.lookup(name) for name in sorted(set(names))}
+        audit.names += [(source, name, status, detail) for name, (_, status, detail) in outcome.items()]
+        lost = [name for name, (i, _, _) in outcome.items() if i == LOST]
+        matched = len(outcome) - len(lost)
+        ambiguous = [f"{name} ({rivals})" for name, (_, how, rivals) in outcome.items() if how == "ambiguous"]
+        if ambiguous:
+            audit.warn(f"{source}: left out names that could mean several genes: {examples(ambiguous)}.")
+        summary = f"{source}: {matched} of its {len(outcome)} names match the {len(self.genes)} genes"
+        sides = f"It has {examples(lost)}; the expression data have {examples(self.genes)}."
+        if not matched:
+            raise InputError(f"{summary}. {sides} Use one kind of name in both, or set `organism`.")
+        if matched < min(len(outcome), len(self.genes)) / 2:
+            audit.warn(f"{summary}, a low overlap. {sides}")
+        else:
+            audit.note(f"{summary}." + (f" Not matched: {examples(lost)}." if lost else ""))
+
+    def symbols(self, source: str, audit: Audit) -> list[str]:
+        """Each gene's official symbol, or its own name where the organism does not settle it."""
+        symbols, unsettled = [], defaultdict(list)
+        for gene in self.genes:
+            ids = self.aliases.ids(gene)
+            status = {0: "lost", 1: "matched"}.get(len(ids), "ambiguous")
+            audit.names.append((source, gene, status, " ".join(ids)))
+            symbols.append(self.aliases.symbols[ids[0]] if len(ids) == 1 else gene)
+            unsettled[status].append(gene)
+        matched = len(unsettled.pop("matched", []))
+        audit.note(f"{source}: {matched} of {len(self.genes)} genes are known in this organism.")
+        for status, genes in unsettled.items():
+            problem = "are not known in this organism" if status == "lost" else "are ambiguous aliases"
+            audit.warn(f"{source}: {len(genes)} names {problem}, and match only as typed: {examples(genes)}.")
+        return symbols

@@ -1,0 +1,153 @@
+"""Tables of gene pairs, given as an edge list or as a matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.data.names import LOST, GeneIndex
+from priornet.data.table import Table, header_key
+from priornet.runtime.errors import InputError, examples
+
+REGULATOR = ("regulator", "regulators", "tf", "transcriptionfactor", "source", "from", "parent", "gene1")
+TARGET = ("target", "targets", "targetgene", "to", "child", "gene2", "gene")
+VALUE = ("probability", "prior", "prob", "weight", "score", "value", "confidence", "edge")
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The pairs whose genes are both in the data set."""
+
+    source: str
+    regulators: np.ndarray
+    targets: np.ndarray
+    values: np.ndarray | None
+    heading: str
+    """Of the value column, or "matrix"."""
+    dangling: tuple[np.ndarray, np.ndarray]
+    """The regulators and the targets of pairs whose other gene is outside the data set."""
+
+    def edges(self) -> np.ndarray:
+        """Distinct (regulator, target) rows, without those whose value is 0."""
+        pairs = np.column_stack([self.regulators, self.targets])
+        return np.unique(pairs if self.values is None else pairs[self.values != 0], axis=0)
+
+
+def read_pairs(table: Table, index: GeneIndex, regulators: np.ndarray | None, audit: Audit) -> Pairs:
+    """`regulators` are the user's list, which shows which way a matrix runs."""
+    if len(table.header) < 2:
+        raise InputError(f"{table.source} needs two columns, regulator and target; it has only one.")
+    regulator, target = table.find(REGULATOR), table.find(TARGET)
+    if regulator is not None and target is not None:
+        value = table.find(VALUE)
+        if value is None:
+            value = _first_numeric(
+                table, [i for i in range(len(table.header)) if i not in (regulator, target)]
+            )
+        return _edge_list(table, regulator, target, value, index, audit)
+    if _is_matrix(table, index):
+        return _matrix(table, index, regulators, audit)
+    # SIF files put the kind of edge between the two genes.
+    width = len(table.header)
+    matches = [index.count([table.header[i], *table.labels(i)[0]]) for i in range(min(width, 3))]
+    target = 2 if width > 2 and matches[1] == 0 < matches[2] else 1
+    if index.count([table.header[0], table.header[target]]):
+        table = table.with_header_as_row()
+    else:
+        audit.note(f"{table.source}: its first row, {examples(table.header)}, is read as a header.")
+    return _edge_list(table, 0, target, _first_numeric(table, list(range(target + 1, width))), index, audit)
+
+
+def _first_numeric(table: Table, columns: list[int]) -> int | None:
+    """The first of these columns that holds numbers, other than identifiers of the evidence."""
+    for column in columns:
+        identifier = header_key(table.header[column]) in ("pmid", "pubmed", "year", "id")
+        if not identifier and np.isfinite(table.numbers([column])[0]).any():
+            return column
+    return None
+
+
+def _is_matrix(table: Table, index: GeneIndex) -> bool:
+    if not len(table):
+        return False
+    if len(table.header) > 3 and index.count(table.header[1:]) > 2:
+        return True
+    numeric = np.isfinite(table.numbers([1])[0]).any()
+    return bool(numeric and (not table.header[0] or index.count(table.labels(1)[0]) == 0))
+
+
+def _edge_list(
+    table: Table, regulator: int, target: int, value: int | None, index: GeneIndex, audit: Audit
+) -> Pairs:
+    (regulator_names, regulator_codes), (target_names, target_codes) = map(table.labels, (regulator, target))
+    if not len(table):
+        raise InputError(f"{table.source} lists no pair. Add rows, or leave it out of the config.")
+    index.report([*regulator_names, *target_names], table.source, audit)
+    regulators, targets = index.find(regulator_names)[regulator_codes], index.find(target_names)[target_codes]
+    kept = (regulators != LOST) & (targets != LOST)
+    dangling = _found(regulators[~kept]), _found(targets[~kept])
+    if not kept.any():
+        raise InputError(
+            f"{table.source}: none of its {len(table)} pairs has both genes in the data. Its regulators are "
+            f"{examples(regulator_names)} and its targets {examples(target_names)}; the expression data have "
+            f"{examples(index.genes)}. Use one kind of name throughout, or set `organism`."
+        )
+    values = None
+    if value is not None:
+        numbers, bad = table.numbers([value])
+        if bad.any():
+            rows = [f"{a} -> {b}" for a, b in zip(table.text(regulator), table.text(target), strict=True)]
+            cells = table.describe_cells(bad, [value], rows)
+            raise InputError(f"{table.source}: not a finite number: {cells}. Correct these cells.")
+        kept &= ~np.isnan(numbers[:, 0])
+        values = numbers[kept, 0]
+    heading = "" if value is None else header_key(table.header[value])
+    return Pairs(table.source, regulators[kept], targets[kept], values, heading, dangling)
+
+
+def _matrix(table: Table, index: GeneIndex, regulators: np.ndarray | None, audit: Audit) -> Pairs:
+    source, row_names, columns = table.source, table.text(0), range(1, len(table.header))
+    index.report([*row_names, *table.header[1:]], source, audit)
+    values, bad = table.numbers(columns)
+    if bad.any():
+        cells = table.describe_cells(bad, columns, row_names)
+        raise InputError(f"{source}: not a finite number: {cells}. Correct these cells.")
+    rows, across = index.find(row_names), index.find(table.header[1:])
+    if (rows == LOST).all() or (across == LOST).all():
+        raise InputError(
+            f"{source} is read as a matrix, but its rows ({examples(row_names)}) and columns "
+            f"({examples(table.header[1:])}) do not both name genes such as {examples(index.genes)}."
+        )
+    if _is_transposed(values, rows, across, regulators, source):
+        audit.note(
+            f"{source}: the regulator list shows that this matrix is transposed: column regulates row."
+        )
+        values, rows, across = values.T, across, rows
+    else:
+        audit.note(f"{source}: read as a matrix in which row regulates column.")
+    kept = (rows != LOST)[:, None] & (across != LOST) & ~np.isnan(values)
+    sources, targets = (np.broadcast_to(genes, kept.shape)[kept] for genes in (rows[:, None], across))
+    return Pairs(source, sources, targets, values[kept], "matrix", (_found(rows), _found(across)))
+
+
+def _is_transposed(
+    values: np.ndarray, rows: np.ndarray, across: np.ndarray, regulators: np.ndarray | None, source: str
+) -> bool:
+    if regulators is None:
+        if len(rows) > len(across):
+            raise InputError(
+                f"{source} has {len(rows)} rows and {len(across)} columns, so it looks transposed: row must "
+                "regulate column. Transpose it, or give `regulators`, which shows which way it runs."
+            )
+        return False
+    weight = np.abs(np.nan_to_num(values))
+    by_row = weight.sum(axis=1)[np.isin(rows, regulators)].sum()
+    by_column = weight.sum(axis=0)[np.isin(across, regulators)].sum()
+    if values.shape[0] != values.shape[1]:
+        return bool(np.isin(across, regulators).mean() > np.isin(rows, regulators).mean())
+    # A square matrix lists every gene both ways, so only where its weight lies can tell.
+    return bool(by_column > 0.9 * weight.sum() and by_row < by_column / 2)
+
+
+def _found(genes: np.ndarray) -> np.ndarray:
+    return np.setdiff1d(genes, [LOST])

@@ -1,0 +1,104 @@
+"""The sample sheet: which samples there are, and their series and times."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.data.table import Table, header_key
+from priornet.runtime.errors import InputError, examples, refuse
+
+SAMPLE = ("sample", "sampleid", "samplename", "samples")
+SERIES = ("series", "seriesid", "replicate", "rep")
+CONDITION = ("condition", "treatment", "genotype", "strain", "group")
+SECONDS = {
+    **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1),
+    **dict.fromkeys(["m", "min", "mins", "minute", "minutes", "'"], 60),
+    **dict.fromkeys(["h", "hr", "hrs", "hour", "hours", "hpi", "hpf"], 3600),
+    **dict.fromkeys(["d", "day", "days", "dpi", "dpf"], 86400),
+    **dict.fromkeys(["w", "wk", "week", "weeks"], 604800),
+}
+TIME = ("time", "timepoint", "times", *(f"time{unit}" for unit in SECONDS), "minutes", "hours", "days", "day")
+TYPED_TIME = re.compile(r"([a-z]*)[ _]*([+-]?(?:\d+[.,]?\d*|\.\d+)(?:e[+-]?\d+)?)[ _]*([a-z']*)\.?")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    source: str
+    samples: list[str]
+    series: list[str]
+    times: np.ndarray | None
+
+
+def repeated(names: list[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def read_sheet(table: Table, audit: Audit) -> Sheet:
+    sample, series, time = table.find(SAMPLE), table.find(SERIES), table.find(TIME)
+    if sample is None and 0 in (series, time):
+        raise InputError(f"{table.source} has no `sample` column; its columns are {examples(table.header)}.")
+    samples = table.text(sample or 0)
+    used = (sample or 0, series, time)
+    unused = [name for i, name in enumerate(table.header) if i not in used]
+    if time is None and (near := [name for name in unused if re.match("t.?m|tiem", header_key(name))]):
+        raise InputError(
+            f"{table.source} has no `time` column, but has {examples(near)}. "
+            "Name it `time` for a time series, or remove it for steady-state data."
+        )
+    if unused:
+        audit.note(f"{table.source}: columns not used: {examples(unused)}.")
+    return sheet_from_columns(table, samples, audit)
+
+
+def sheet_from_columns(table: Table, samples: list[str], audit: Audit) -> Sheet:
+    """The series and time columns of a sheet, or of one table that has them beside the genes."""
+    source, series, time = table.source, table.find(SERIES), table.find(TIME)
+    if not samples:
+        raise InputError(f"{source} lists no sample. It needs a header and a row for each sample.")
+    labels = [""] * len(samples) if series is None else table.text(series)
+    if time is None:
+        audit.note(f"{source} has no time column, so the data are read as steady-state.")
+        return Sheet(source, samples, labels, None)
+    times = parse_times(table.text(time), samples, source)
+    if any(labels) and (blank := [name for name, label in zip(samples, labels, strict=True) if not label]):
+        raise InputError(f"{source}: samples {examples(blank)} have no series. Fill in every row.")
+    spellings: dict[str, set[str]] = {}
+    for label in labels:
+        spellings.setdefault(label.casefold(), set()).add(label)
+    labels = [min(spellings[label.casefold()]) for label in labels]
+    if series is not None and header_key(table.header[series]) != "series":
+        audit.note(f"{source}: the column '{table.header[series]}' names the series.")
+    if len(set(zip(labels, times, strict=True))) == len(set(labels)):
+        labels = [""] * len(samples)  # no label is followed over time
+    condition = table.find(CONDITION)
+    if condition is not None:
+        points = list(zip(labels, times, strict=True))
+        if len(set(zip(points, table.text(condition), strict=True))) > len(set(points)):
+            raise InputError(
+                f"{source}: samples of one series and time differ in '{table.header[condition]}', and would "
+                "be averaged. Add a `series` column that has one label for each time course."
+            )
+    return Sheet(source, samples, labels, times)
+
+
+def parse_times(typed: list[str], samples: list[str], source: str) -> np.ndarray:
+    """Numbers with or without a unit. Mixed units are converted to the smallest of them."""
+    values, units, unreadable = [], [], []
+    for sample, text in zip(samples, typed, strict=True):
+        match = TYPED_TIME.fullmatch(text.casefold().replace("\u2212", "-"))
+        unit = match and (match[3] or ("" if match[1] in ("t", "tp") else match[1]))
+        if not match or (unit and unit not in SECONDS):
+            unreadable.append(f"{source}: sample '{sample}' has the time '{text}'. Write it as 10 or 10 min.")
+        else:
+            values.append(float(match[2].replace(",", ".")))
+            units.append(SECONDS[unit] if unit else None)
+    refuse(unreadable[:10])
+    named = {unit for unit in units if unit}
+    bare = [text for text, value, unit in zip(typed, values, units, strict=True) if value and not unit]
+    if len(named) > 1 and bare:
+        raise InputError(f"{source}: the times mix units, and {examples(bare)} have none. Give each a unit.")
+    smallest = min(named, default=1)
+    return np.round([v * ((unit or smallest) / smallest) for v, unit in zip(values, units, strict=True)], 9)

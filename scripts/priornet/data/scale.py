@@ -1,0 +1,54 @@
+"""Expression values on a log scale."""
+
+from typing import Literal
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.data.expression import Expression
+from priornet.runtime.errors import InputError, examples
+
+Scale = Literal["log", "linear", "counts"]
+LARGEST_LOG_VALUE = 50
+FEWEST_GENES_FOR_RATIOS = 10
+
+
+def to_log_scale(expression: Expression, scale: Scale | None, audit: Audit) -> np.ndarray:
+    source, values = expression.source, expression.values
+    if np.isnan(values).all():
+        raise InputError(f"{source} holds no numbers.")
+    low, high = np.nanmin(values), np.nanmax(values)
+    if scale is None and low >= 0 and high > LARGEST_LOG_VALUE:
+        if np.array_equal(values, np.round(values), equal_nan=True):
+            raise InputError(
+                f"{source} looks like raw counts: whole numbers up to {high:,.0f}. Set `scale: counts` to "
+                "normalise library sizes and take logs, or `scale: log` to use the values as they are."
+            )
+        audit.warn(
+            f"{source} has values up to {high:,.0f}, high for a log scale, and is used as it is. "
+            "For TPM, FPKM or intensities set `scale: linear`; for estimated counts, `scale: counts`."
+        )
+    if scale in (None, "log"):
+        return values
+    if low < 0:
+        raise InputError(
+            f"{source} has negative values, down to {low:g}, so it cannot be `scale: {scale}`. "
+            "Set `scale: log` if logs were already taken."
+        )
+    if scale == "counts":
+        values = values / _size_factors(expression)
+    normalised = "library sizes were normalised, then " if scale == "counts" else ""
+    audit.note(f"{source}: {normalised}values became log2(1 + value).")
+    return np.log2(1 + values)
+
+
+def _size_factors(expression: Expression) -> np.ndarray:
+    """The median of ratios, which a few abundant genes cannot skew; column totals for sparse counts."""
+    counts = expression.values
+    totals = np.nansum(counts, axis=0)
+    if empty := [name for name, total in zip(expression.sheet.samples, totals, strict=True) if total == 0]:
+        raise InputError(f"{expression.source}: sample {examples(empty)} has no counts. Leave it out.")
+    logs = np.log(counts[(counts > 0).all(axis=1)])
+    if len(logs) < max(FEWEST_GENES_FOR_RATIOS, len(counts) / 100):
+        return totals / np.median(totals)
+    return np.exp(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))

@@ -1,0 +1,49 @@
+"""An engine's steps as the workflow and the API both take them."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from priornet.data.dataset import Dataset, Prior
+from priornet.engine import Engine, Plan
+from priornet.methods import Method
+from priornet.runtime.logs import progress
+from priornet.runtime.seeds import generator
+
+
+def engine_of(method: Method) -> Engine:
+    return import_module(method.engine)
+
+
+def make_plan(method: Method, data: Dataset, seed: int) -> Plan:
+    if method.options.control == "no-prior":
+        data = replace(data, prior=None)
+    elif method.options.control == "shuffled-prior":
+        data = replace(data, prior=_shuffled(data, seed))
+    return engine_of(method).plan(data, method.options, seed, **method.preset)
+
+
+def run_tasks(method: Method, plan: Plan, tasks: Sequence[int], label: str, threads: int = 1) -> list[Any]:
+    run, label = partial(engine_of(method).run, plan), f"{label}, {method.tasks}"
+    if threads == 1:
+        return list(progress(map(run, tasks), len(tasks), label))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(progress(pool.map(run, tasks), len(tasks), label))
+
+
+def _shuffled(data: Dataset, seed: int) -> Prior:
+    """Each target keeps its prior values, and they go to other regulators at random."""
+    assert data.prior
+    slots = data.prior.slots.copy()
+    for target, gene in enumerate(data.genes):
+        moved = np.arange(len(data.regulators))
+        others = data.regulators != target
+        moved[others] = generator(seed, "shuffle", gene).permutation(moved[others])
+        listed = slice(*data.prior.starts[target : target + 2])
+        slots[listed] = moved[slots[listed]]
+    return replace(data.prior, slots=slots)

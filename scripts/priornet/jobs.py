@@ -1,0 +1,26 @@
+"""How a method's tasks are shared among jobs. It follows from the data alone, never from the machine."""
+
+from math import ceil
+
+from priornet.config import Config
+from priornet.data.dataset import Size
+from priornet.methods import Method
+
+SECONDS_WORTH_A_JOB = 2
+SECONDS_PER_JOB = 60
+
+
+def task_count(method: Method, size: Size) -> int:
+    return size.genes if method.tasks == "genes" else method.options.model_dump()["chains"]
+
+
+def job_count(config: Config, method: Method, size: Size) -> int:
+    tasks = task_count(method, size)
+    per_job = config.genes_per_job if method.tasks == "genes" else config.chains_per_job
+    if per_job != "auto":
+        return ceil(tasks / per_job)
+    seconds = tasks * method.seconds(size, method.options)
+    if seconds < SECONDS_WORTH_A_JOB:
+        return 1
+    # An even number of equal jobs leaves no core of a pair idle at the end.
+    return min(tasks, 2 * ceil(seconds / SECONDS_PER_JOB / 2))

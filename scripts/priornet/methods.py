@@ -1,0 +1,77 @@
+"""The registry: each method's name, its engine, and what it asks of the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import ValidationError
+
+from priornet.options import IbmaOptions, Options, describe
+from priornet.runtime.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from priornet.data.dataset import Size
+
+DEFAULT_METHOD = "ibma-exact"
+
+
+@dataclass(frozen=True)
+class Method:
+    engine: str
+    options: Options
+    seconds: Callable[["Size", Any], float]
+    """A rough cost of one task, which sizes the jobs."""
+    preset: dict[str, Any] = field(default_factory=dict)
+    """What sets this method apart from others of its engine."""
+    tasks: Literal["genes", "chains"] = "genes"
+    without_prior: str | None = None
+    """If the method needs a prior, the method to use when there is none."""
+
+    def problems(self, name: str, size: "Size", has_prior: bool) -> list[str]:
+        """Why the method cannot run on such data."""
+        found = []
+        if self.without_prior and (not has_prior or self.options.control == "no-prior"):
+            found.append(f"{name} needs a prior. Give `prior`, or use {self.without_prior}.")
+        elif self.options.control == "shuffled-prior" and not has_prior:
+            found.append(f"{name} shuffles the prior, but there is none. Give `prior`, or drop `control`.")
+        return found
+
+
+def _scan(size: "Size", options: Options) -> float:
+    return 2e-4 + size.regulators * (size.samples + 200) * 3e-10
+
+
+def _ibma(seconds: float, without_prior: str | None = None, **preset: Any) -> Method:
+    def cost(size: "Size", options: IbmaOptions) -> float:
+        return _scan(size, options) + seconds * min(size.regulators, options.shortlist) / 100
+
+    return Method("priornet.regression.ibma", IbmaOptions(), cost, preset, without_prior=without_prior)
+
+
+def _control(rank_by: str, without_prior: str | None = None) -> Method:
+    preset = {"rank_by": rank_by}
+    return Method("priornet.regression.controls", Options(), _scan, preset, without_prior=without_prior)
+
+
+METHODS = {
+    "ibma-exact": _ibma(0.002, rank_by_prior=True, score_prior="edges", exact=True),
+    "ibma-prior": _ibma(0.005, "ibma-size", rank_by_prior=True, score_prior="edges"),
+    "ibma-shortlist": _ibma(0.02, "ibma-noprior", rank_by_prior=True),
+    "ibma-size": _ibma(0.005, score_prior="size"),
+    "ibma-noprior": _ibma(0.02),
+    "prior-only": _control("prior", "correlation"),
+    "correlation": _control("correlation"),
+    "random": _control("chance"),
+}
+
+
+def resolve(name: str, options: dict[str, Any]) -> Method:
+    """A registered method with some options changed."""
+    if name not in METHODS:
+        raise InputError(f"There is no method '{name}'. {suggest(str(name), METHODS)}")
+    method = METHODS[name]
+    try:
+        changed = type(method.options)(**(method.options.model_dump() | options))
+    except ValidationError as error:
+        raise InputError(" ".join(describe(error, name))) from None
+    return replace(method, options=changed)

@@ -1,0 +1,1 @@
+"""From an engine's ranked edges to a network and its files."""

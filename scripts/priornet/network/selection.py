@@ -1,0 +1,52 @@
+"""An engine's edges, ranked and cut to a network."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from priornet.data.dataset import REGULATORS_PER_GENE, Dataset
+from priornet.data.edges import Edges, rank_keys
+from priornet.options import Options
+
+
+@dataclass(frozen=True)
+class Network:
+    genes: list[str]
+    symbols: list[str]
+    columns: dict[str, np.ndarray]
+    """As in Edges, best edge first, with `score` and `selected`."""
+    summary: dict[str, Any]
+    diagnostics: dict[str, Any]
+
+    def selected_pairs(self) -> np.ndarray:
+        selected = self.columns["selected"]
+        return np.column_stack([self.columns["regulator"][selected], self.columns["target"][selected]])
+
+    def selected_signs(self) -> np.ndarray:
+        """1 for activation, -1 for repression, 0 if the method cannot tell."""
+        selected = self.columns["selected"]
+        return np.sign(self.columns.get("coefficient", 0 * selected)[selected]).astype(int)
+
+
+def select(edges: Edges, data: Dataset, options: Options) -> Network:
+    order = np.lexsort([-key for key in rank_keys(edges.columns)])
+    columns = {name: values[order] for name, values in edges.columns.items()}
+    new_rank = np.zeros(len(order), bool)
+    for key in rank_keys(columns):
+        new_rank[:-1] |= key[:-1] != key[1:]
+    columns["score"] = (np.cumsum(new_rank[::-1])[::-1] + 1) / (new_rank.sum() + 1)
+    if "selected" not in columns:
+        columns["selected"] = np.arange(len(order)) < round(REGULATORS_PER_GENE * len(data.genes))
+        if "prior" in columns:
+            columns["selected"] &= columns["prior"] > 0
+    network = Network(data.genes, data.symbols or data.genes, columns, dict(edges.summary), edges.diagnostics)
+
+    if data.times is None if options.remove_cycles is None else options.remove_cycles:
+        from priornet.network.cycles import closes_cycle
+
+        deleted = closes_cycle(network.selected_pairs())
+        columns["selected"][np.flatnonzero(columns["selected"])[deleted]] = False
+        network.summary["removed_from_cycles"] = int(deleted.sum())
+    network.summary["selected"] = int(columns["selected"].sum())
+    return network

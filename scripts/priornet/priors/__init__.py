@@ -1,0 +1,1 @@
+"""Edge priors built from public knowledge."""

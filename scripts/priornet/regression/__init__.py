@@ -1,0 +1,1 @@
+"""Engines that explain one target gene at a time."""

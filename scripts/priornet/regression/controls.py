@@ -1,0 +1,39 @@
+"""Baselines that fit no model: the prior alone, correlation alone, and chance."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from priornet.data.dataset import Dataset
+from priornet.data.design import Design
+from priornet.data.edges import Edges, join, target_edges
+from priornet.engine import Plan
+from priornet.options import Options
+from priornet.runtime.seeds import generator
+
+RankBy = Literal["prior", "correlation", "chance"]
+
+
+@dataclass(frozen=True)
+class ControlPlan(Plan):
+    data: Dataset
+    design: Design
+    rank_by: RankBy
+    seed: int
+
+
+def plan(data: Dataset, options: Options, seed: int, rank_by: RankBy) -> ControlPlan:
+    return ControlPlan(range(len(data.genes)), data, Design.of(data), rank_by, seed)
+
+
+def run(plan: ControlPlan, target: int) -> Edges:
+    data = plan.data
+    if plan.rank_by == "chance":
+        columns = {"strength": generator(plan.seed, data.genes[target]).random(len(data.regulators))}
+    else:
+        columns = {"correlation": plan.design.correlations(target)}
+    if plan.rank_by == "prior":
+        columns["probability"] = columns["prior"] = data.prior_of(target)
+    return target_edges(data, target, data.candidates(target), **columns)
+
+
+combine = join

@@ -1,0 +1,1 @@
+"""What every step needs, whatever it computes: errors, logs, files, seeds and compiled code."""

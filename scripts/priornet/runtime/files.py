@@ -1,0 +1,52 @@
+"""Files that appear whole or not at all."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import joblib
+
+
+@contextmanager
+def atomic(path: str | Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once the block has succeeded."""
+    final = Path(path)
+    final.parent.mkdir(parents=True, exist_ok=True)
+    # A fixed name, so that a rerun overwrites what a killed job left.
+    scratch = final.with_name(f".{final.name}.partial")
+    try:
+        yield scratch
+        scratch.replace(final)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: str | Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_json(path: str | Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def write_tsv(path: str | Path, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+    """NaN becomes an empty cell."""
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows([cell if cell == cell else None for cell in row] for row in rows)
+
+
+def save(path: str | Path, value: Any) -> None:
+    """Hand a value to a later step."""
+    with atomic(path) as scratch:
+        joblib.dump(value, scratch)
+
+
+def load(path: str | Path, mapped: bool = False) -> Any:
+    """What `save` wrote. Mapped arrays are read only where used, and jobs share their memory."""
+    return joblib.load(path, mmap_mode="c" if mapped else None)

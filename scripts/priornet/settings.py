@@ -1,0 +1,67 @@
+"""What one run works on: the user's config, or else the bundled example."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from priornet.config import RESOURCE, Config, DatasetConfig, parse_config
+from priornet.runtime.errors import refuse, without_password
+
+EXAMPLE_FILE = re.compile(r"resources/example/.*")
+
+
+@dataclass(frozen=True)
+class Settings:
+    config: Config
+    datasets: dict[str, DatasetConfig]
+    groups: dict[str, list[str]]
+    """Data sets whose inputs are all checked before any of them runs."""
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any], root: Path) -> "Settings":
+        """`root` is the workflow's folder, which need not be the working directory."""
+        if "datasets" not in given:
+            example = _anchored(
+                yaml.safe_load((root / "config/config.yaml").read_text(encoding="utf-8")), root
+            )
+            given = {**example, **given, "methods": example.get("methods", {}) | (given.get("methods") or {})}
+        config = parse_config(given)
+        if not config.datasets:
+            refuse(["`datasets` is empty. Name a data set under it, with at least its `expression` file."])
+        refuse(
+            [
+                f"datasets.{name}: there is no file '{path}'. Relative paths start at {Path.cwd()}."
+                for name, dataset in config.datasets.items()
+                for path in [*dataset.data_files().values(), *dataset.reference_files()]
+                if not path.startswith(RESOURCE) and not Path(path).expanduser().is_file()
+            ]
+        )
+        return cls(config, dict(config.datasets), {"datasets": list(config.datasets)})
+
+    def group_of(self, dataset: str) -> str:
+        return next(group for group, members in self.groups.items() if dataset in members)
+
+    def methods_of(self, dataset: str) -> dict[str, tuple[str, dict[str, Any]]]:
+        return {name: self.config.recipe(name) for name in self.datasets[dataset].all_methods()}
+
+    def as_run(self) -> dict[str, Any]:
+        """The config with every default filled in, fit to be shared."""
+        config = self.config.model_dump(exclude_none=True)
+        for dataset in self.config.datasets:
+            for name, (use, _) in self.methods_of(dataset).items():
+                config["methods"][name] = {"use": use, **self.config.method(name).options.model_dump()}
+        if self.config.mirror:
+            config["mirror"] = without_password(self.config.mirror)
+        return config
+
+
+def _anchored(value: Any, root: Path) -> Any:
+    if isinstance(value, dict):
+        return {key: _anchored(item, root) for key, item in value.items()}
+    if isinstance(value, str) and EXAMPLE_FILE.fullmatch(value) and root != Path.cwd():
+        return str(root / value)
+    return value

@@ -1,0 +1,44 @@
+"""Writes the bundled example: `python -m priornet.simulate.example resources/example`."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from priornet.simulate.dynamics import Kinetics, structural_samples
+from priornet.simulate.networks import noisy_prior, random_network
+from priornet.simulate.study import Study, write_table
+
+GENES, REGULATORS = 40, 12
+
+
+def write_example(folder: Path) -> None:
+    rng = np.random.default_rng(0)
+    weights = np.triu(random_network(GENES, REGULATORS, rng, parents=2.2, hubs=0.6))
+    times = np.array([0, 30, 60, 90, 120, 180, 240, 300, 360, 420])
+    course = Study.of(np.log2(20 + 1000 * Kinetics(weights, rng).series(10, times)), weights, times)
+    panel = Study.of(structural_samples(weights, 80, rng), weights)
+    truth = weights != 0
+    depth = rng.uniform(0.6, 1.6, panel.expression.shape[1])
+    counts = rng.poisson(2 ** (0.7 * panel.expression + rng.uniform(7, 11, (GENES, 1))) * depth)
+    bound = (rng.random(truth.shape) < np.where(truth, 0.5, 0.05)).astype(int)
+    tables = {
+        "expression.tsv": course.expression.round(3).reset_index(),
+        "samples.tsv": course.samples,
+        "prior.tsv": course.pairs(noisy_prior(truth, 0.75, rng).round(4)).query("regulator != target"),
+        "known.tsv": course.truth().sample(20, random_state=0).sort_index(),
+        "reference.tsv": course.truth(),
+        "counts.csv": pd.DataFrame(counts, panel.expression.index, panel.expression.columns).reset_index(),
+        "binding.tsv": pd.DataFrame(bound, course.regulators, course.expression.index).reset_index(
+            names="regulator"
+        ),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        write_table(table, folder / name)
+    (folder / "regulators.txt").write_text("".join(f"{gene}\n" for gene in course.regulators))
+
+
+if __name__ == "__main__":
+    write_example(Path(sys.argv[1]))

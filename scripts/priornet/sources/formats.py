@@ -1,0 +1,59 @@
+"""What the readers of public files share."""
+
+import lzma
+import tarfile
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import pandas as pd
+
+from priornet.runtime.errors import InputError
+
+
+@contextmanager
+def reading(path: Path, expected: str) -> Iterator[None]:
+    """Name the file and the cause when a provider, or a user, supplied something else."""
+    with path.open("rb") as file:
+        start = file.read(200).lstrip().lower()
+    if start.startswith((b"<!doctype", b"<html", b"<?xml", b"<head")):
+        raise InputError(
+            f"{path} is an HTML page, not {expected}: the server sent an error. Delete it and retry."
+        )
+    try:
+        yield
+    except InputError:
+        raise
+    except (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, BadZipFile) as error:
+        raise InputError(
+            f"{path} is a truncated or damaged archive ({error}). Delete it and retry."
+        ) from None
+    except (ValueError, KeyError, IndexError, NotImplementedError) as error:
+        raise InputError(f"{path} is not {expected}: {error}") from None
+
+
+def read_text_table(path: Path, **options: Any) -> pd.DataFrame:
+    """Tab-separated text in which every cell stays as typed: NA and NAN1 are genes."""
+    return pd.read_csv(path, **({"sep": "\t", "dtype": str, "na_filter": False, "quoting": 3} | options))
+
+
+def read_rda(path: Path) -> dict[str, Any]:
+    import rdata
+
+    with reading(path, "an R data file"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Unknown encoding")
+        return rdata.read_rda(path)
+
+
+def edge_list(regulators: Any, targets: Any) -> pd.DataFrame:
+    edges = pd.DataFrame({"regulator": list(regulators), "target": list(targets)}, dtype=str)
+    return edges.drop_duplicates()
+
+
+def gene_rows(matrix: pd.DataFrame) -> pd.DataFrame:
+    """A genes x samples matrix as a table whose first column names the genes."""
+    return matrix.rename_axis(index="gene", columns=None).reset_index()

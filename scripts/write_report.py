@@ -1,0 +1,22 @@
+"""Join the sections into one page."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import yaml
+
+from priornet.report.page import render, versions
+from priornet.runtime.files import write_text
+from priornet.runtime.logs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    config = yaml.safe_dump(snakemake.params.config, sort_keys=False, allow_unicode=True)
+    texts = [Path(path).read_text(encoding="utf-8") for path in snakemake.input.sections]
+    sections = dict(zip(snakemake.params.datasets, texts, strict=True))
+    write_text(snakemake.output.config, config)
+    write_text(
+        snakemake.output.page, render("page.html", sections=sections, config=config, versions=versions())
+    )
