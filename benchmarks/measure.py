@@ -1,0 +1,95 @@
+"""Clocks, and the data that the benchmarks share."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from priornet.simulate.dynamics import autoregressive_series
+from priornet.simulate.networks import noisy_prior, random_network
+from priornet.simulate.study import Study, write_table
+from priornet.sources.catalogue import CATALOGUE
+from priornet.sources.download import download
+from priornet.sources.tables import TABLES
+
+ROOT = Path(__file__).parents[1]
+RESULTS = ROOT / "benchmarks/results"
+
+
+def public_file(key: str) -> Path:
+    path = RESULTS / "downloads" / key
+    download(CATALOGUE[key], path, os.environ.get("PRIORNET_MIRROR"))
+    return path
+
+
+def public_table(name: str) -> pd.DataFrame:
+    table = TABLES[name].read([str(public_file(key)) for key in TABLES[name].files])
+    return table.set_index("gene") if name.endswith("expression") else table
+
+
+def seconds(call: Callable[[], Any], repeats: int = 3) -> float:
+    """The fastest of a few calls, which leaves out compiling."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def simulated(genes: int, regulators: int, series: int, times: int = 6) -> tuple[Study, pd.DataFrame]:
+    """A time course, and a prior for all its pairs as a matrix."""
+    rng = np.random.default_rng(genes + series)
+    weights = random_network(genes, regulators, rng, parents=2.76, hubs=0.7)
+    study = Study.of(
+        autoregressive_series(weights, series, times, rng, measurement_noise=0.3).round(4), weights
+    )
+    prior = noisy_prior(weights != 0, 0.85, rng).round(9).clip(1e-9, 0.99)
+    return study, pd.DataFrame(prior, study.regulators, study.expression.index)
+
+
+def write_dataset(study: Study, prior: pd.DataFrame, folder: Path) -> dict[str, Any]:
+    folder.mkdir(parents=True, exist_ok=True)
+    tables = {
+        "expression": study.expression.reset_index(),
+        "samples": study.samples,
+        "regulators": pd.DataFrame({"regulator": study.regulators}),
+        "prior": prior.reset_index(names="regulator"),
+        "truth": study.truth(),
+    }
+    for name, table in tables.items():
+        write_table(table, folder / f"{name}.tsv")
+    paths = {name: str(folder / f"{name}.tsv") for name in tables}
+    return {"references": {"truth": paths.pop("truth")}, **paths}
+
+
+def workflow(folder: Path, config: dict[str, Any], *arguments: str, cores: int = 2) -> dict[str, float]:
+    """Wall seconds of a run, and the peak memory of its largest process."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "-s",
+        str(ROOT / "Snakefile"),
+        *arguments,
+        "--cores",
+        str(cores),
+    ]
+    start = time.perf_counter()
+    with (folder / "snakemake.log").open("w") as log:
+        process = subprocess.Popen(
+            [*command, "--configfile", "config.yaml"], cwd=folder, stdout=log, stderr=log
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"The workflow failed: see {folder / 'snakemake.log'}")
+    return {"seconds": time.perf_counter() - start, "peak_mb": usage.ru_maxrss / 1024}

@@ -1,0 +1,84 @@
+"""What several test modules need."""
+
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from priornet.simulate.dynamics import autoregressive_series, structural_samples
+from priornet.simulate.networks import noisy_prior, random_network
+from priornet.simulate.study import Study
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "resources/example"
+
+
+def time_course(genes=12, series=10, times=6, seed=0, **dynamics):
+    rng = np.random.default_rng(seed)
+    weights = random_network(genes, genes, rng)
+    return Study.of(autoregressive_series(weights, series, times, rng, **dynamics), weights)
+
+
+def steady_state(genes=12, samples=60, seed=0, **dynamics):
+    rng = np.random.default_rng(seed)
+    weights = np.triu(random_network(genes, genes, rng, parents=3))
+    return Study.of(structural_samples(weights, samples, rng, **dynamics), weights)
+
+
+def prior_for(study, auroc=0.75, seed=0):
+    return study.pairs(noisy_prior(study.weights != 0, auroc, np.random.default_rng(seed)))
+
+
+def by_pair(edges):
+    return edges.set_index(["regulator", "target"])
+
+
+def read_edges(path):
+    names = {"regulator": str, "target": str}
+    return pd.read_csv(
+        path, sep="\t", dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip"
+    )
+
+
+def snakemake_command(folder, *arguments, config=None, root=ROOT, cores=2):
+    command = [sys.executable, "-m", "snakemake", "-s", root / "Snakefile", "-d", folder, *arguments]
+    if config is not None:
+        (folder / "config.yaml").write_text(yaml.safe_dump(config))
+        command += ["--configfile", folder / "config.yaml"]
+    return [*map(str, command), "--cores", str(cores)]
+
+
+def snakemake(folder, *arguments, fails=False, env=None, **options):
+    """Runs the workflow in a folder, and returns all that it printed."""
+    done = subprocess.run(
+        snakemake_command(folder, *arguments, **options),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=env,
+        timeout=900,
+    )
+    assert bool(done.returncode) == fails, done.stdout[-6000:]
+    return done.stdout
+
+
+def example_dataset(**changes):
+    files = {role: str(EXAMPLE / f"{role}.tsv") for role in ("expression", "samples", "prior", "known")}
+    return files | {"regulators": str(EXAMPLE / "regulators.txt")} | changes
+
+
+@contextmanager
+def serving(handler):
+    """The address of an HTTP server on loopback."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

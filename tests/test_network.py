@@ -1,0 +1,89 @@
+import igraph
+import numpy as np
+import pandas as pd
+import pytest
+
+import priornet
+from priornet.data import edges as edge_rules
+from priornet.methods import METHODS
+from priornet.network.cycles import closes_cycle
+from support import by_pair, prior_for, steady_state, time_course
+
+GENE_METHODS = [name for name, method in METHODS.items() if method.tasks == "genes"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_cycle_removal_equals_deleting_the_weakest_edge_one_at_a_time(seed):
+    rng = np.random.default_rng(seed)
+    edges = rng.permutation(np.unique(rng.integers(0, 15, (5 + 4 * seed, 2)), axis=0))
+    standing = list(range(len(edges)))
+    while True:
+        component = igraph.Graph(15, edges[standing], directed=True).connected_components("strong").membership
+        on_cycle = [i for i in standing if component[edges[i, 0]] == component[edges[i, 1]]]
+        if not on_cycle:
+            break
+        standing.remove(max(on_cycle))
+    assert np.flatnonzero(~closes_cycle(edges)).tolist() == standing
+
+
+def test_removing_cycles_changes_only_the_selection():
+    values = steady_state().expression
+    acyclic, cyclic = (
+        priornet.infer(values, method="ibma-exact", remove_cycles=flag) for flag in (None, False)
+    )
+    pd.testing.assert_frame_equal(acyclic.drop(columns="selected"), cyclic.drop(columns="selected"))
+    graphs = [igraph.Graph.TupleList(by_pair(e[e.selected]).index, directed=True) for e in (acyclic, cyclic)]
+    assert [graph.is_dag() for graph in graphs] == [True, False]
+
+
+def test_score_follows_probability_then_prior_then_correlation():
+    study = steady_state()
+    prior = prior_for(study).round(1).replace({"probability": {0.0: 0.05, 1.0: 0.95}})
+    edges = priornet.infer(study.expression, prior=prior, method="ibma-prior")
+    correlation = study.expression.T.corr().abs().stack().round(10)[by_pair(edges).index]
+    keys = list(zip(edges.probability, edges.prior, correlation, strict=True))
+    assert keys == sorted(keys, reverse=True) and len(edges) == 12 * 11
+    assert edges.score.rank(method="dense").equals(pd.Series(keys).rank(method="dense").rename("score"))
+
+
+@pytest.mark.parametrize("method", ["prior-only", "correlation", "random"])
+def test_controls_select_their_best_276_edges_per_100_targets(method):
+    study = time_course(genes=25)
+    edges = priornet.infer(study.expression, study.samples, prior_for(study), method=method)
+    assert edges.selected.tolist() == [True] * 69 + [False] * (625 - 69)
+    assert edges.coefficient.isna().all()
+
+
+def test_past_the_pair_limit_each_target_keeps_its_best_and_all_selected(monkeypatch):
+    study = time_course(series=40)
+    whole = priornet.infer(study.expression, study.samples, method="ibma-exact")
+    monkeypatch.setattr(edge_rules, "MOST_PAIRS_LISTED", 100)
+    monkeypatch.setattr(edge_rules, "BEST_PER_TARGET", 2)
+    cut = priornet.infer(study.expression, study.samples, method="ibma-exact")
+    expected = whole[whole.selected | (whole.groupby("target").cumcount() < 2)]
+    assert list(by_pair(cut).index) == list(by_pair(expected).index)
+
+
+@pytest.mark.parametrize("method", GENE_METHODS)
+def test_results_do_not_depend_on_order_or_threads(method):
+    study = time_course(genes=9)
+    tables = study.expression, study.samples, prior_for(study)
+    shuffled = [table.sample(frac=1, random_state=1) for table in tables]
+    shuffled[0] = shuffled[0].sample(frac=1, axis=1, random_state=2)
+    pd.testing.assert_frame_equal(
+        priornet.infer(*tables, method=method),
+        priornet.infer(*shuffled, method=method, threads=2),
+        check_exact=True,
+    )
+
+
+def test_a_shuffled_prior_keeps_each_targets_values():
+    study = time_course()
+    given, shuffled = (
+        priornet.infer(
+            study.expression, study.samples, prior_for(study), method="prior-only", control=control
+        )
+        for control in (None, "shuffled-prior")
+    )
+    assert given.groupby("target").prior.apply(list).equals(shuffled.groupby("target").prior.apply(list))
+    assert (given.regulator != shuffled.regulator).mean() > 0.6
