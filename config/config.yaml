@@ -14,6 +14,9 @@ datasets:
     expression: resources/example/counts.csv # without a sample sheet, the data are steady-state
     scale: counts # log | linear | counts
     regulators: resources/example/regulators.txt
-    prior: resources/example/binding.tsv # a 0/1 matrix, in which row regulates column
+    prior: regulatory-potential # learned here from your own evidence and known edges; or p-link
+    known: resources/example/known.tsv
+    evidence:
+      binding: resources/example/binding.tsv # a matrix in which row regulates column, or an edge list
     references:
       truth: {path: resources/example/reference.tsv, complete: true}

@@ -5,7 +5,7 @@
 rule assess:
     input:
         networks=per_method(rules.gather.output.network),
-        data=rules.plan.input.data,
+        data=lambda w: sorted({data_for(w.dataset, method) for method in dataset_of(w).all_methods()}),
         reading=rules.prepare.output.reading,
         references=lambda w: reference_files(w.dataset),
     output:

@@ -6,7 +6,7 @@ BATCH = "work/{dataset}/{method}/{tasks}-{batch}-of-{batches}.joblib"
 
 rule plan:
     input:
-        data="work/{dataset}/data.joblib",
+        data=lambda w: data_for(w.dataset, w.method),
         checked=lambda w: ancient(checked(w)),
     output:
         "work/{dataset}/{method}/plan.joblib",
@@ -46,7 +46,7 @@ rule run_tasks:
 rule gather:
     input:
         batches=batches,
-        data=rules.plan.input.data,
+        data=rules.prepare.output.data,
     output:
         edges="results/{dataset}/{method}/edges.tsv",
         graphml="results/{dataset}/{method}/network.graphml",

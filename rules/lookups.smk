@@ -3,6 +3,7 @@
 from priornet.config import RESOURCE
 from priornet.data.dataset import Size
 from priornet.jobs import job_count
+from priornet.sources.organisms import knowledge_files
 
 
 def code(script, *modules):
@@ -26,7 +27,75 @@ def per_method(file):
 
 
 def downloaded(key):
-    return f"resources/downloads/{key}"
+    """A file of the catalogue, or the user's own in its place."""
+    return os.path.expanduser(CONFIG.resources.get(key, DOWNLOAD.format(key=key)))
+
+
+def of_organism(pattern, name, **more):
+    return pattern.format(
+        organism=SETTINGS.datasets[name].species(), edition=SETTINGS.edition_of(name), **more
+    )
+
+
+def knowledge_of(name, *parts):
+    return [of_organism(KNOWLEDGE, name, part=part) for part in parts if SETTINGS.datasets[name].species()]
+
+
+def knowledge_inputs(wildcards):
+    earlier = {"names": {}, "links": {"aliases": "names", "go": "go"}}.get(
+        wildcards.part, {"aliases": "names"}
+    )
+    files = {role: downloaded(key) for role, key in knowledge_files(**wildcards).items()}
+    return files | {role: KNOWLEDGE.format(**dict(wildcards, part=part)) for role, part in earlier.items()}
+
+
+def own_inputs(wildcards):
+    files = {role: located(path) for role, path in dataset_of(wildcards).data_files().items()}
+    return files | dict(zip(["aliases"], knowledge_of(wildcards.dataset, "names")))
+
+
+def evidence(name):
+    return {label: located(path) for label, path in SETTINGS.datasets[name].evidence.items()}
+
+
+def data_for(name, method):
+    """The data set with the prior that this method uses."""
+    kind = SETTINGS.datasets[name].built_prior(CONFIG.method(method))
+    return WITH_PRIOR.format(dataset=name, kind=kind) if kind else f"work/{name}/data.joblib"
+
+
+def built_priors(name):
+    dataset = SETTINGS.datasets[name]
+    return sorted({dataset.built_prior(CONFIG.method(method)) for method in dataset.all_methods()} - {None})
+
+
+def prior_sections(wildcards):
+    name = wildcards.dataset
+    return [
+        (
+            of_organism(rules.learn_p_link.output.section, name)
+            if kind == "p-link"
+            else rules.potentials.output.section.format(dataset=name, kind=kind)
+        )
+        for kind in built_priors(name)
+    ]
+
+
+def download_records(wildcards):
+    """Where each public file behind a data set came from, and when."""
+    name, dataset = wildcards.dataset, dataset_of(wildcards)
+    keys = [
+        key
+        for path in dataset.files()
+        if path.startswith(RESOURCE)
+        for key in TABLES[path.removeprefix(RESOURCE)].files
+    ]
+    parts = ["names"] + [
+        part for kind in built_priors(name) for part in ("go", "links" if kind == "p-link" else "regulation")
+    ]
+    for part in parts if dataset.species() else []:
+        keys += knowledge_files(dataset.species(), SETTINGS.edition_of(name), part).values()
+    return [downloaded(key) + ("" if key in CONFIG.resources else ".json") for key in sorted(set(keys))]
 
 
 def checked(wildcards):
@@ -63,8 +132,3 @@ def batches(wildcards):
     method = method_of(wildcards)
     count = job_count(CONFIG, method, size_of(wildcards))
     return expand(BATCH, tasks=method.tasks, batch=range(1, count + 1), batches=count, **wildcards)
-
-
-def dataset_files(wildcards):
-    dataset = dataset_of(wildcards)
-    return [located(path) for path in [*dataset.data_files().values(), *dataset.reference_files()]]

@@ -7,7 +7,7 @@ from priornet.config import Reading
 rule prepare:
     """Problems are stored, not raised, so that check_inputs can list those of all data sets at once."""
     input:
-        unpack(lambda w: {role: located(path) for role, path in dataset_of(w).data_files().items()}),
+        unpack(own_inputs),
     output:
         data="work/{dataset}/data.joblib",
         reading="work/{dataset}/reading.joblib",
@@ -28,6 +28,7 @@ checkpoint check_inputs:
         data=lambda w: expand("work/{dataset}/data.joblib", dataset=SETTINGS.groups[w.group]),
         reading=lambda w: expand("work/{dataset}/reading.joblib", dataset=SETTINGS.groups[w.group]),
         references=lambda w: [file for name in SETTINGS.groups[w.group] for file in reference_files(name)],
+        evidence=lambda w: [file for name in SETTINGS.groups[w.group] for file in evidence(name).values()],
     output:
         "work/{group}.checked.json",
     log:
@@ -37,7 +38,12 @@ checkpoint check_inputs:
         ENVIRONMENT
     params:
         datasets=lambda w: {
-            name: {"references": references(name), "methods": SETTINGS.methods_of(name)}
+            name: {
+                "references": references(name),
+                "methods": SETTINGS.methods_of(name),
+                "evidence": evidence(name),
+                "built_priors": built_priors(name),
+            }
             for name in SETTINGS.groups[w.group]
         },
         code=code("check_inputs"),

@@ -9,7 +9,9 @@ rule describe:
     input:
         networks=rules.assess.input.networks,
         assessed=rules.assess.output.assessed,
-        files=dataset_files,
+        files=lambda w: [located(path) for path in dataset_of(w).files()],
+        priors=prior_sections,
+        downloads=download_records,
     output:
         figures=directory("results/{dataset}/figures"),
         section="work/{dataset}/section.html",

@@ -6,11 +6,13 @@ import re
 from priornet.sources.catalogue import CATALOGUE
 from priornet.sources.tables import TABLES
 
+DOWNLOAD = "resources/downloads/{key}"
+
 
 rule download:
     output:
-        file=downloaded("{key}"),
-        record=downloaded("{key}.json"),
+        file=DOWNLOAD,
+        record=f"{DOWNLOAD}.json",
     log:
         "logs/download/{key}.log",
     wildcard_constraints:

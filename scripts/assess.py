@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from priornet.assess.assessment import COLUMNS, assess
 from priornet.assess.universe import Universe
 from priornet.data.reference import read_references
@@ -12,10 +14,11 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    data = load(snakemake.input.data, mapped=True)
+    versions = [load(path, mapped=True) for path in snakemake.input.data]
+    unscored = np.vstack([pairs for data in versions for pairs in (data.known, data.withheld)])
     index, audit = load(snakemake.input.reading)
-    references = read_references(snakemake.params.references, index, data, audit)
-    universes = {name: Universe(one, data.known, len(data.genes)) for name, one in references.items()}
+    references = read_references(snakemake.params.references, index, unscored, audit)
+    universes = {name: Universe(one, unscored, len(index.genes)) for name, one in references.items()}
     assessments = [
         assess(load(path), universe, method, name)
         for method, path in zip(snakemake.params.methods, snakemake.input.networks, strict=True)

@@ -3,8 +3,10 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from priornet.data.dataset import no_pairs
+from priornet.data.pairs import read_evidence
 from priornet.data.reference import read_references
-from priornet.methods import resolve
+from priornet.methods import built_prior_problems, resolve
 from priornet.runtime.errors import refuse
 from priornet.runtime.files import load, write_json
 from priornet.runtime.logs import logged
@@ -18,11 +20,15 @@ with logged(snakemake.log[0]):
         data = load(snakemake.input.data[i], mapped=True)
         index, audit = load(snakemake.input.reading[i])
         if index:
-            read_references(wanted["references"], index, data, audit)
+            read_references(wanted["references"], index, no_pairs(), audit)
+            read_evidence(wanted["evidence"], index, audit)
         if data:
             sizes[name] = asdict(data.size)
+            has_prior = bool(data.prior or wanted["built_priors"])
+            if wanted["built_priors"]:
+                audit.problems += built_prior_problems(data.size)
             for method, recipe in wanted["methods"].items():
-                audit.problems += resolve(*recipe).problems(method, data.size, data.prior is not None)
+                audit.problems += resolve(*recipe).problems(method, data.size, has_prior)
         problems += [f"{name}: {problem}" for problem in audit.problems]
     refuse(problems)
     write_json(snakemake.output[0], sizes)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from priornet.report.provenance import provenance
 from priornet.report.section import dataset_section
 from priornet.runtime.files import load, write_text
 from priornet.runtime.logs import logged
@@ -15,7 +16,9 @@ with logged(snakemake.log[0]):
     networks = {method: load(path, mapped=True) for method, path in paths.items()}
     assessments, audit = load(snakemake.input.assessed)
     folder = Path(snakemake.output.figures)
+    priors = [Path(path).read_text(encoding="utf-8") for path in snakemake.input.priors]
+    inputs = provenance([*snakemake.input.files, *snakemake.input.downloads])
     section = dataset_section(
-        snakemake.wildcards.dataset, networks, assessments, audit, snakemake.input.files, folder
+        snakemake.wildcards.dataset, networks, assessments, audit, priors, inputs, folder
     )
     write_text(snakemake.output.section, section)

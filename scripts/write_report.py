@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import yaml
 
-from priornet.report.page import render, versions
+from priornet.report.page import render
+from priornet.report.provenance import versions
 from priornet.runtime.files import write_text
 from priornet.runtime.logs import logged
 

@@ -9,11 +9,14 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Validat
 from priornet.methods import DEFAULT_METHOD, METHODS, Method, resolve
 from priornet.options import Count, Probability, Strict, describe
 from priornet.runtime.errors import InputError, refuse, suggest
+from priornet.sources.catalogue import CATALOGUE, files_of
+from priornet.sources.organisms import Edition, Organism
 from priornet.sources.tables import TABLES
 
 RESOURCE = "resource:"
 NAME = r"\w[\w.+-]*"
-RESERVED_NAMES = r"paper|figures|prior|download|tables|.*\.(html|tsv|txt|yaml|md|json|joblib|log)"
+BUILT_PRIORS = ("regulatory-potential", "p-link")
+RESERVED_NAMES = r"paper|figures|priors?|download|tables|.*\.(html|tsv|txt|yaml|md|json|joblib|log)"
 
 
 def _usable_name(name: str) -> str:
@@ -31,6 +34,19 @@ def _known_resource(path: str) -> str:
     if name != path and name not in TABLES:
         raise ValueError(f"There is no resource '{name}'. {suggest(name, TABLES)}")
     return path
+
+
+def _catalogue_key(name: str) -> str:
+    files = [name] if name in CATALOGUE else files_of(name)
+    if len(files) != 1:
+        raise ValueError(
+            f"'{name}' does not name one file of the catalogue. {suggest(name, files or CATALOGUE)}"
+        )
+    return files[0]
+
+
+def _lower_case(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
 
 
 Name = Annotated[str, AfterValidator(_usable_name)]
@@ -55,9 +71,11 @@ class ReferenceConfig(Strict):
 class DatasetConfig(Reading):
     expression: File
     samples: File | None = None
+    organism: Annotated[Organism | None, BeforeValidator(_lower_case)] = None
     regulators: File | None = None
     prior: File | None = None
     known: File | None = None
+    evidence: dict[str, File] = {}
     references: dict[
         Annotated[str, Field(pattern=r"^\w[^\t\n\"]*$")],
         Annotated[ReferenceConfig, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)],
@@ -66,12 +84,46 @@ class DatasetConfig(Reading):
         list[str], Field(min_length=1), BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
     ] = [DEFAULT_METHOD]
 
+    @model_validator(mode="after")
+    def _check_prior(self) -> "DatasetConfig":
+        if self.prior == "p-link" and not self.species():
+            raise ValueError("`prior: p-link` needs `organism`: yeast, mouse or human.")
+        if self.prior == "regulatory-potential" and not (self.species() or (self.evidence and self.known)):
+            raise ValueError(
+                "`prior: regulatory-potential` needs `organism`, or your own `evidence` and `known`."
+            )
+        if self.evidence and self.prior != "regulatory-potential":
+            raise ValueError(
+                "`evidence` is used only by `prior: regulatory-potential`. Set that, or remove it."
+            )
+        return self
+
     def data_files(self) -> dict[str, str]:
-        roles = ("expression", "samples", "regulators", "prior", "known")
+        roles = (
+            "expression",
+            "samples",
+            "regulators",
+            "known",
+            *["prior"] * (self.prior not in BUILT_PRIORS),
+        )
         return {role: path for role in roles if (path := getattr(self, role))}
 
     def reference_files(self) -> list[str]:
         return [path for one in self.references.values() for path in (one.path, one.negatives) if path]
+
+    def files(self) -> list[str]:
+        return [*self.data_files().values(), *self.evidence.values(), *self.reference_files()]
+
+    def species(self) -> str | None:
+        """The organism given, or else the one that its resource tables need."""
+        tables = [TABLES[path.removeprefix(RESOURCE)] for path in self.files() if path.startswith(RESOURCE)]
+        return self.organism or next((table.organism for table in tables if table.organism), None)
+
+    def built_prior(self, method: Method) -> str | None:
+        """The kind of prior that must be built for a method, if any."""
+        if method.own_prior and (self.species() or self.prior == "regulatory-potential"):
+            return method.own_prior
+        return self.prior if self.prior in BUILT_PRIORS else None
 
     def all_methods(self) -> list[str]:
         """A prior is always shown on its own, beside what the methods make of it."""
@@ -88,6 +140,8 @@ class MethodConfig(Strict):
 class Config(Strict):
     seed: int = 0
     mirror: str | None = None
+    edition: Edition = "current"
+    resources: dict[Annotated[str, AfterValidator(_catalogue_key)], str] = {}
     genes_per_job: Count | Literal["auto"] = "auto"
     chains_per_job: Count = 1
     datasets: dict[Name, DatasetConfig] = {}

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from priornet.data.dataset import Size
 
 DEFAULT_METHOD = "ibma-exact"
+MOST_BUILT_PAIRS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Method:
     tasks: Literal["genes", "chains"] = "genes"
     without_prior: str | None = None
     """If the method needs a prior, the method to use when there is none."""
+    own_prior: str | None = None
+    """A kind of prior that the workflow builds for this method alone."""
 
     def problems(self, name: str, size: "Size", has_prior: bool) -> list[str]:
         """Why the method cannot run on such data."""
@@ -57,6 +60,9 @@ METHODS = {
     "ibma-exact": _ibma(0.002, rank_by_prior=True, score_prior="edges", exact=True),
     "ibma-prior": _ibma(0.005, "ibma-size", rank_by_prior=True, score_prior="edges"),
     "ibma-shortlist": _ibma(0.02, "ibma-noprior", rank_by_prior=True),
+    "network-a": replace(
+        _ibma(0.02, "ibma-noprior", rank_by_prior=True), own_prior="regulatory-potential-2011"
+    ),
     "ibma-size": _ibma(0.005, score_prior="size"),
     "ibma-noprior": _ibma(0.02),
     "prior-only": _control("prior", "correlation"),
@@ -75,3 +81,13 @@ def resolve(name: str, options: dict[str, Any]) -> Method:
     except ValidationError as error:
         raise InputError(" ".join(describe(error, name))) from None
     return replace(method, options=changed)
+
+
+def built_prior_problems(size: "Size") -> list[str]:
+    pairs = size.genes * size.regulators
+    if pairs <= MOST_BUILT_PAIRS:
+        return []
+    return [
+        f"A built prior is limited to {MOST_BUILT_PAIRS:,} pairs; these {pairs:,} would take an estimated "
+        f"{pairs * 1e-8:.1f} GB in every job. Restrict `regulators`, or the genes."
+    ]

@@ -8,8 +8,9 @@ from typing import Any
 
 import yaml
 
-from priornet.config import RESOURCE, Config, DatasetConfig, parse_config
-from priornet.runtime.errors import refuse, without_password
+from priornet.config import BUILT_PRIORS, RESOURCE, Config, DatasetConfig, parse_config
+from priornet.runtime.errors import refuse, suggest, without_password
+from priornet.sources.catalogue import chosen_mirror, files_of, mirror_folder
 
 EXAMPLE_FILE = re.compile(r"resources/example/.*")
 
@@ -32,15 +33,31 @@ class Settings:
         config = parse_config(given)
         if not config.datasets:
             refuse(["`datasets` is empty. Name a data set under it, with at least its `expression` file."])
-        refuse(
-            [
-                f"datasets.{name}: there is no file '{path}'. Relative paths start at {Path.cwd()}."
-                for name, dataset in config.datasets.items()
-                for path in [*dataset.data_files().values(), *dataset.reference_files()]
-                if not path.startswith(RESOURCE) and not Path(path).expanduser().is_file()
-            ]
-        )
+        paths = {f"datasets.{name}": dataset.files() for name, dataset in config.datasets.items()}
+        problems = [
+            f"{key}: there is no file '{path}'. Relative paths start at {Path.cwd()}."
+            + (
+                f" {suggest(path, BUILT_PRIORS)}"
+                if re.fullmatch(r"(?i)p.?link|regulatory.?potentials?", path)
+                else ""
+            )
+            for key, files in (paths | {"resources": list(config.resources.values())}).items()
+            for path in files
+            if not path.startswith(RESOURCE) and not Path(path).expanduser().is_file()
+        ]
+        if config.edition == "pinned" and any(one.organism == "human" for one in config.datasets.values()):
+            problems.append("There is no pinned edition for human. Set `edition: current`.")
+        refuse(problems)
         return cls(config, dict(config.datasets), {"datasets": list(config.datasets)})
+
+    def edition_of(self, dataset: str) -> str:
+        """A mirror folder without the providers' current files serves the pinned ones."""
+        organism, folder = self.datasets[dataset].species(), mirror_folder(chosen_mirror(self.config.mirror))
+        if organism in ("yeast", "mouse") and folder:
+            current = files_of("ncbi-current")
+            if not any(key in self.config.resources or (folder / key).exists() for key in current):
+                return "pinned"
+        return self.config.edition
 
     def group_of(self, dataset: str) -> str:
         return next(group for group, members in self.groups.items() if dataset in members)

@@ -70,6 +70,7 @@ class Dataset:
     regulators: np.ndarray  # indices of genes, ascending
     prior: Prior | None = None
     known: np.ndarray = field(default_factory=no_pairs)  # (edges, 2): regulator, target
+    withheld: np.ndarray = field(default_factory=no_pairs)  # other pairs that trained the prior
     symbols: list[str] | None = None
 
     @property

@@ -7,6 +7,7 @@ import numpy as np
 from priornet.data.audit import Audit
 from priornet.data.names import LOST, GeneIndex
 from priornet.data.table import Table, header_key
+from priornet.data.table_files import open_table
 from priornet.runtime.errors import InputError, examples
 
 REGULATOR = ("regulator", "regulators", "tf", "transcriptionfactor", "source", "from", "parent", "gene1")
@@ -151,3 +152,12 @@ def _is_transposed(
 
 def _found(genes: np.ndarray) -> np.ndarray:
     return np.setdiff1d(genes, [LOST])
+
+
+def read_evidence(paths: dict[str, str], index: GeneIndex, audit: Audit) -> dict[str, Pairs]:
+    """The user's features for regulatory potentials. Those that cannot be read become problems of the audit."""
+    tables = {}
+    for name, path in paths.items():
+        with audit.collecting():
+            tables[name] = read_pairs(open_table(path, "evidence", audit), index, None, audit)
+    return tables

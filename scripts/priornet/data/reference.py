@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from priornet.data.audit import Audit
-from priornet.data.dataset import Dataset, no_pairs, pair_keys
+from priornet.data.dataset import no_pairs, pair_keys
 from priornet.data.names import GeneIndex
 from priornet.data.pairs import Pairs, read_pairs
 from priornet.data.table_files import Source, open_table
@@ -23,13 +23,13 @@ class Reference:
 
 
 def read_references(
-    wanted: dict[str, dict[str, Any]], index: GeneIndex, data: Dataset | None, audit: Audit
+    wanted: dict[str, dict[str, Any]], index: GeneIndex, known: np.ndarray, audit: Audit
 ) -> dict[str, Reference]:
     """Those that cannot be read are left out, and become problems of the audit."""
     references = {}
     for name, settings in wanted.items():
         with audit.collecting():
-            references[name] = read_reference(index, data.known if data else no_pairs(), audit, **settings)
+            references[name] = read_reference(index, known, audit, **settings)
     return references
 
 

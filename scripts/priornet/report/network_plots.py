@@ -26,9 +26,20 @@ def _signed_edges(network: Network) -> tuple[np.ndarray, np.ndarray]:
 
 
 def node_positions(nodes: int, edges: np.ndarray) -> np.ndarray:
-    """Kamada-Kawai from a circle, which has no randomness."""
+    """Kamada-Kawai from a circle, which has no randomness, then spread so that labels have room."""
     graph = igraph.Graph(nodes, edges).simplify()
-    return np.array(graph.layout_kamada_kawai(seed=graph.layout_circle().coords).coords).reshape(-1, 2)
+    # An unseen node holds the components together, or small ones would drift off and squeeze the rest.
+    anchors = [max(component, key=graph.degree) for component in graph.connected_components()]
+    graph.add_vertices(1)
+    graph.add_edges([(nodes, anchor) for anchor in anchors])
+    places = np.array(graph.layout_kamada_kawai(seed=graph.layout_circle().coords).coords)[:nodes]
+    places = (places - places.mean(axis=0)) / (places.std(axis=0) + 1e-9)
+    room = np.array([3.8, 2.4]) / np.sqrt(nodes)  # labels are wider than tall
+    for _ in range(60):
+        apart = (places[:, None] - places) / room
+        distance = np.linalg.norm(apart, axis=2, keepdims=True) + 1e-9
+        places += 0.2 * room * (apart / distance * np.maximum(1 - distance, 0)).sum(axis=1)
+    return places
 
 
 def draw_graph(

@@ -1,16 +1,12 @@
 """HTML from the templates. Everything is escaped unless it is marked as markup."""
 
-import platform
 from base64 import b64encode
-from importlib.metadata import version
 from math import isnan
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
-
-from priornet import __version__
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -44,13 +40,3 @@ def render(template: str, **values: Any) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {"cell": _cell, "embedded": _embedded, "width": _width}
     return environment.get_template(template).render(**values)
-
-
-def versions() -> dict[str, str]:
-    """Of the programs that the results depend on."""
-    names = ("numpy", "numba", "scipy", "pandas", "scikit-learn", "igraph", "snakemake")
-    return {
-        "priornet": __version__,
-        "Python": platform.python_version(),
-        **{name: version(name) for name in names},
-    }

@@ -1,7 +1,5 @@
 """A data set's section of the report."""
 
-import hashlib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +22,8 @@ def dataset_section(
     networks: dict[str, Network],
     assessments: list[Assessment],
     audit: Audit,
-    inputs: Iterable[str],
+    priors: list[str],
+    inputs: list[dict[str, str]],
     folder: Path,
 ) -> str:
     """The first method is the one described. Figures are saved in `folder`."""
@@ -59,7 +58,8 @@ def dataset_section(
                 [label, _best_edges(one, EDGES_IN_PAGE // len(networks))] for label, one in networks.items()
             ],
         },
-        checksums={path: _sha256(path) for path in inputs},
+        priors=priors,
+        inputs=inputs,
     )
 
 
@@ -77,8 +77,3 @@ def _best_edges(network: Network, most: int) -> dict[str, Any]:
                 for value in columns[key][:count].tolist()
             ]
     return table
-
-
-def _sha256(path: str) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

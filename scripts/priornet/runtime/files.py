@@ -41,6 +41,12 @@ def write_tsv(path: str | Path, header: Iterable[str], rows: Iterable[Iterable[A
         writer.writerows([cell if cell == cell else None for cell in row] for row in rows)
 
 
+def write_records(path: str | Path, records: list[dict[str, Any]]) -> None:
+    """A column for each key of any record."""
+    header = list({key: None for record in records for key in record})
+    write_tsv(path, header, ([record.get(key) for key in header] for record in records))
+
+
 def save(path: str | Path, value: Any) -> None:
     """Hand a value to a later step."""
     with atomic(path) as scratch:

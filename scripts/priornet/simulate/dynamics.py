@@ -26,7 +26,7 @@ def autoregressive_series(
 ) -> np.ndarray:
     """Each gene keeps some of its level, and adds its regulators' response and its own noise."""
     regulators, genes = weights.shape
-    memory = 0.2 + 0.4 * rng.random(genes)
+    memory = rng.uniform(0.2, 0.6, (genes,))
     step = effect * weights[:, :regulators] + np.diag(memory[:regulators])
     shrink = min(1.0, 0.95 / np.abs(np.linalg.eigvals(step)).max())  # or the series would explode
     levels = rng.normal(size=(series, times, genes))

@@ -7,22 +7,21 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile
 
 import pandas as pd
 
 from priornet.runtime.errors import InputError
+from priornet.sources.download import is_web_page
 
 
 @contextmanager
 def reading(path: Path, expected: str) -> Iterator[None]:
     """Name the file and the cause when a provider, or a user, supplied something else."""
-    with path.open("rb") as file:
-        start = file.read(200).lstrip().lower()
-    if start.startswith((b"<!doctype", b"<html", b"<?xml", b"<head")):
+    if is_web_page(path):
         raise InputError(
-            f"{path} is an HTML page, not {expected}: the server sent an error. Delete it and retry."
+            f"{path} is an HTML page, not {expected}. Replace it, or delete it to download it again."
         )
     try:
         yield
@@ -30,13 +29,17 @@ def reading(path: Path, expected: str) -> Iterator[None]:
         raise
     except (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, BadZipFile) as error:
         raise InputError(
-            f"{path} is a truncated or damaged archive ({error}). Delete it and retry."
+            f"{path} is a truncated or damaged archive ({error}). Replace it, or delete it to download it again."
         ) from None
     except (ValueError, KeyError, IndexError, NotImplementedError) as error:
         raise InputError(f"{path} is not {expected}: {error}") from None
 
 
-def read_text_table(path: Path, **options: Any) -> pd.DataFrame:
+def compression_of(path: Path) -> str | None:
+    return "gzip" if path.suffix.lower() == ".gz" else None
+
+
+def read_text_table(path: Path | str | IO[str], **options: Any) -> pd.DataFrame:
     """Tab-separated text in which every cell stays as typed: NA and NAN1 are genes."""
     return pd.read_csv(path, **({"sep": "\t", "dtype": str, "na_filter": False, "quoting": 3} | options))
 

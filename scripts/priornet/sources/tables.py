@@ -1,6 +1,7 @@
 """The tables that `resource:NAME` stands for: the files that each needs, and its reader."""
 
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,21 +18,40 @@ class Reader:
     function: str
     files: list[str]
     arguments: tuple[Any, ...] = ()
+    organism: str | None = None
+    """Set where the table mixes kinds of gene name, which only the organism's aliases can match."""
 
     def read(self, paths: list[str]) -> "pd.DataFrame":
         return getattr(import_module(self.module), self.function)(*map(Path, paths), *self.arguments)
 
 
-def _reader(name: str, *resources: str, arguments: tuple[Any, ...] = ()) -> Reader:
+def _reader(
+    name: str, *resources: str, arguments: tuple[Any, ...] = (), organism: str | None = None
+) -> Reader:
     """A resource stands for all its files; `resource/file` for one of them."""
     module, function = name.split(".")
     files = [key for resource in resources for key in files_of(resource) or [resource]]
-    return Reader(f"priornet.sources.{module}", function, files, arguments)
+    return Reader(f"priornet.sources.{module}", function, files, arguments, organism)
 
+
+_yeast = partial(_reader, organism="yeast")
+_BREM = "brem2005", "ncbi-yeast", "sgd"
 
 TABLES = {
     **{
         f"rapamycin100/{part}": _reader(f"rapamycin.{part}", "rapamycin100")
         for part in ("expression", "samples", "prior", "known", "reference")
     },
+    "brem2005/expression": _yeast("yeast_expression.brem_expression", *_BREM, "yeast-tfs"),
+    "brem2005/all-genes": _yeast("yeast_expression.brem_all_genes", *_BREM),
+    "spellman1998/expression": _yeast("yeast_expression.cdc15_expression", "spellman1998"),
+    "spellman1998/samples": _reader("yeast_expression.cdc15_samples", "spellman1998/combined.txt"),
+    "yeast-tfs": _yeast("interactions.yeast_tfs", "yeast-tfs"),
+    "yeastract2013": _yeast("interactions.listed_pairs", "yeastract2013", arguments=(";", 1)),
+    "hu2007": _yeast("interactions.listed_pairs", "hu2007", arguments=("\t", 1)),
+    "bind": _yeast("interactions.listed_pairs", "bind", arguments=("\t", 2)),
+    "ypd": _yeast("interactions.ypd", "ypd"),
+    "lee2002": _yeast("interactions.chip_pairs", "lee2002", arguments=(True,)),
+    "lee2002/negatives": _yeast("interactions.chip_pairs", "lee2002", arguments=(False,)),
+    "trrust": _reader("interactions.listed_pairs", "trrust", arguments=("\t", 1)),
 }

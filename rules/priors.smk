@@ -1,0 +1,100 @@
+# In: an organism's downloads, and a checked data set.
+# Out: the data set with a built prior, and that prior's tables in results/<dataset>/prior/ or results/priors/.
+
+KNOWLEDGE = "work/priors/{organism}-{edition}/{part}.joblib"
+P_LINK = "priors/{organism}-{edition}"
+WITH_PRIOR = "work/{dataset}/prior/{kind}.joblib"
+
+
+wildcard_constraints:
+    organism="yeast|mouse|human",
+    edition="current|pinned",
+
+
+rule knowledge:
+    input:
+        unpack(knowledge_inputs),
+    output:
+        KNOWLEDGE,
+    log:
+        "logs/priors/{organism}-{edition}/{part}.log",
+    wildcard_constraints:
+        part="names|go|links|regulation",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("knowledge"),
+    script:
+        "../scripts/knowledge.py"
+
+
+rule potentials:
+    input:
+        data=rules.prepare.output.data,
+        reading=rules.prepare.output.reading,
+        public=lambda w: knowledge_of(w.dataset, "names", "go", "regulation"),
+        evidence=lambda w: list(evidence(w.dataset).values()),
+        checked=lambda w: ancient(checked(w)),
+    output:
+        data=WITH_PRIOR,
+        section="work/{dataset}/prior/{kind}.html",
+        summary="results/{dataset}/prior/{kind}/summary.json",
+        coefficients="results/{dataset}/prior/{kind}/coefficients.tsv",
+        training="results/{dataset}/prior/{kind}/training_pairs.tsv",
+    log:
+        "logs/{dataset}/prior/{kind}.log",
+    wildcard_constraints:
+        kind="regulatory-potential(-2011)?",
+    conda:
+        ENVIRONMENT
+    params:
+        evidence=lambda w: evidence(w.dataset),
+        seed=CONFIG.seed,
+        code=code("potentials"),
+    script:
+        "../scripts/potentials.py"
+
+
+rule learn_p_link:
+    input:
+        public=expand(KNOWLEDGE, part=["names", "go", "links"], allow_missing=True),
+        benchmarks=lambda w: [
+            located(RESOURCE + name)
+            for name in ("lee2002", "lee2002/negatives", "bind")
+            if w.organism == "yeast"
+        ],
+    output:
+        model=f"work/{P_LINK}/p_link.joblib",
+        section=f"work/{P_LINK}/p_link.html",
+        summary=f"results/{P_LINK}/summary.json",
+        scores=f"results/{P_LINK}/log_likelihood_scores.tsv",
+        distribution=f"results/{P_LINK}/distribution.tsv",
+        figure=multiext(f"results/{P_LINK}/p_link", ".png", ".pdf"),
+    log:
+        f"logs/{P_LINK}/p_link.log",
+    conda:
+        ENVIRONMENT
+    params:
+        seed=CONFIG.seed,
+        code=code("learn_p_link"),
+    script:
+        "../scripts/learn_p_link.py"
+
+
+rule apply_p_link:
+    input:
+        data=rules.prepare.output.data,
+        model=lambda w: of_organism(rules.learn_p_link.output.model, w.dataset),
+        checked=lambda w: ancient(checked(w)),
+    output:
+        WITH_PRIOR,
+    log:
+        "logs/{dataset}/prior/{kind}.log",
+    wildcard_constraints:
+        kind="p-link",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("apply_p_link"),
+    script:
+        "../scripts/apply_p_link.py"

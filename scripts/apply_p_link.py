@@ -1,0 +1,16 @@
+"""Give a data set the p_link of its gene pairs as its prior."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from priornet.data.dataset import Prior
+from priornet.runtime.files import load, save
+from priornet.runtime.logs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    data, model = load(snakemake.input.data), load(snakemake.input.model)
+    matrix = model.for_names(data.genes, [data.genes[gene] for gene in data.regulators])
+    save(snakemake.output[0], replace(data, prior=Prior.from_matrix(matrix)))

@@ -1,0 +1,134 @@
+"""The Gene Ontology, and its annotations as GAF 2.x, NCBI's gene2go or a table with a row per term."""
+
+import io
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from priornet.data.names import Aliases
+from priornet.runtime.errors import InputError, examples
+from priornet.runtime.logs import log
+from priornet.sources.formats import compression_of, read_text_table, reading
+from priornet.sources.gene_names import to_ids
+from priornet.sources.ncbi import rows_of_taxon, wrong_taxon
+from priornet.sources.organisms import TAXA
+
+GAF_COLUMNS = {
+    1: "accession",
+    2: "gene",
+    3: "qualifier",
+    4: "term",
+    5: "references",
+    6: "evidence",
+    12: "taxon",
+}
+LEAST_SHARE_OF_TERMS = 0.8
+
+
+@dataclass(frozen=True)
+class GeneOntology:
+    annotations: pd.DataFrame
+    """gene, term, namespace: direct annotations, without NOT and ND rows."""
+    ancestors: dict[str, frozenset[str]]
+    """Of each annotated term, itself included, through is_a and part_of within its namespace."""
+
+    def genes_under(self, term: str, but_not_under: str = "") -> set[str]:
+        terms = [
+            name for name, above in self.ancestors.items() if term in above and but_not_under not in above
+        ]
+        return set(self.annotations["gene"][self.annotations["term"].isin(terms)])
+
+
+def _text(path: Path) -> io.TextIOWrapper:
+    return io.TextIOWrapper(pa.input_stream(path, compression_of(path)), encoding="utf-8")
+
+
+def _first_line(path: Path) -> str:
+    with reading(path, "a table of annotations"), _text(path) as text:
+        return text.readline()
+
+
+def _gaf(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
+    with reading(path, "a GAF, gene2go or gene2pubmed file"), _text(path) as text:
+        body = io.StringIO("".join(line for line in text if not line.startswith("!")))
+        rows = read_text_table(body, header=None, names=range(17))[list(GAF_COLUMNS)].rename(
+            columns=GAF_COLUMNS
+        )
+        taxa = rows["taxon"].str.extract(r"(?i)taxon:(\d+)")[0]
+        if taxa.isna().all():
+            raise ValueError("its 13th column names no taxon")
+    if not taxa.isin(TAXA[organism]).any():
+        raise wrong_taxon(path, organism, set(taxa.dropna()))
+    rows["gene"] = to_ids(rows["accession"], aliases).fillna(to_ids(rows["gene"], aliases))
+    return rows[taxa.isin(TAXA[organism])]
+
+
+def _annotations(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
+    first = _first_line(path)
+    if first.startswith("go_id"):
+        with reading(path, "a table of GO terms and their genes"):
+            terms = read_text_table(path)
+            rows = pd.DataFrame({"term": terms["go_id"], "gene": terms["genes"].str.split("|")}).explode(
+                "gene"
+            )
+        return rows.assign(gene=to_ids(rows["gene"], aliases))
+    if first.startswith("#tax_id"):
+        rows = rows_of_taxon(path, organism, ["GeneID", "GO_ID", "Evidence", "Qualifier"])
+        rows.columns = ["gene", "term", "evidence", "qualifier"]
+        rows["gene"] = to_ids(rows["gene"], aliases)
+    else:
+        rows = _gaf(path, organism, aliases)
+    return rows[~rows["qualifier"].str.contains("NOT") & (rows["evidence"] != "ND")]
+
+
+def read_citations(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
+    """gene, paper: from gene2pubmed, or from the PMIDs that a GAF cites."""
+    if _first_line(path).startswith("#tax_id"):
+        rows = rows_of_taxon(path, organism, ["GeneID", "PubMed_ID"])
+        links = pd.DataFrame({"gene": to_ids(rows["GeneID"], aliases), "paper": rows["PubMed_ID"]})
+    else:
+        rows = _gaf(path, organism, aliases)
+        links = pd.DataFrame({"gene": rows["gene"], "paper": rows["references"].str.findall(r"PMID:(\d+)")})
+    return links.explode("paper").dropna().drop_duplicates()
+
+
+def read_gene_ontology(organism: str, aliases: Aliases, ontology: Path, annotations: Path) -> GeneOntology:
+    import obonet
+
+    with reading(ontology, "an ontology in OBO format"), _text(ontology) as text:
+        graph = obonet.read_obo(text, ignore_obsolete=False)
+    namespace = dict(graph.nodes(data="namespace"))
+    if undefined := [term for term, name in namespace.items() if name is None]:
+        raise InputError(
+            f"{ontology} is truncated: it refers to terms that it lacks, such as {examples(undefined)}."
+        )
+    live = {term: facts for term, facts in graph.nodes(data=True) if facts.get("is_obsolete") != "true"}
+    primary = {name: term for term, facts in live.items() for name in [term, *facts.get("alt_id", [])]}
+
+    rows = _annotations(annotations, organism, aliases)[["gene", "term"]].dropna()
+    if rows.empty:
+        raise InputError(f"{annotations} annotates no gene of {organism}. Check `organism` and the file.")
+    used = set(rows["term"])
+    unknown = sorted(used - primary.keys())
+    if len(unknown) > (1 - LEAST_SHARE_OF_TERMS) * len(used):
+        raise InputError(
+            f"The ontology {ontology} does not fit the annotations in {annotations}: it lacks {len(unknown)} of "
+            f"their {len(used)} terms, such as {examples(unknown)}. Use both from the same release."
+        )
+    log.info("%d of %d annotated GO terms are in the ontology.", len(used) - len(unknown), len(used))
+    rows = rows.assign(term=rows["term"].map(primary)).dropna().drop_duplicates()
+
+    @cache
+    def ancestors(term: str) -> frozenset[str]:
+        parents = (
+            parent
+            for _, parent, relation in graph.out_edges(term, keys=True)
+            if relation in ("is_a", "part_of") and namespace[parent] == namespace[term]
+        )
+        return frozenset([term]).union(*map(ancestors, parents))
+
+    lineages = {term: ancestors(term) for term in rows["term"].unique()}
+    return GeneOntology(rows.assign(namespace=rows["term"].map(namespace)).reset_index(drop=True), lineages)

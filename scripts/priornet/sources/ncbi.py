@@ -1,0 +1,39 @@
+"""NCBI Gene's tables, which hold every species and are read as a stream."""
+
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from priornet.runtime.errors import InputError, examples
+from priornet.sources.formats import compression_of, reading
+from priornet.sources.organisms import TAXA
+
+
+def wrong_taxon(path: Path, organism: str, found: set[str]) -> InputError:
+    return InputError(
+        f"{path} has no row for {organism} (taxon {TAXA[organism][0]}); it has taxon {examples(sorted(found))}. "
+        "Check `organism`, or supply that organism's file."
+    )
+
+
+def rows_of_taxon(path: Path, organism: str, columns: list[str]) -> pd.DataFrame:
+    names = ["#tax_id", *columns]
+    kept, seen = [], set()
+    with reading(path, f"an NCBI Gene table with the columns {', '.join(names)}"):
+        batches = pyarrow.csv.open_csv(
+            pa.input_stream(path, compression_of(path)),
+            pyarrow.csv.ReadOptions(use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
+            pyarrow.csv.ConvertOptions(include_columns=names, column_types=dict.fromkeys(names, pa.string())),
+        )
+        for batch in batches:
+            seen.update(batch["#tax_id"][:1].to_pylist())
+            wanted = batch.filter(pc.is_in(batch["#tax_id"], pa.array(TAXA[organism])))
+            if len(wanted):
+                kept.append(wanted.select(columns))
+    if not kept:
+        raise wrong_taxon(path, organism, seen)
+    return pa.Table.from_batches(kept).to_pandas()

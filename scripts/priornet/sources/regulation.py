@@ -1,0 +1,56 @@
+"""What regulatory potentials learn from, besides GO. Everything is under gene ids."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from priornet.data.names import Aliases
+from priornet.sources import interactions
+from priornet.sources.formats import read_text_table, reading
+from priornet.sources.gene_names import by_id, to_ids
+from priornet.sources.yeast_expression import compendium
+
+
+@dataclass(frozen=True)
+class Regulation:
+    edges: pd.DataFrame
+    """regulator, target: curated edges, the positives of the training."""
+    tfs: set[str]
+    chip: pd.DataFrame | None = None
+    """p-values, genes x TFs."""
+    compendia: dict[str, pd.DataFrame] = field(default_factory=dict)
+    variants: pd.DataFrame | None = None
+    """Counts, genes x kinds."""
+
+
+def read_regulation(organism: str, aliases: Aliases, **files: Path) -> Regulation:
+    """Human edges are the mouse's, carried over by gene symbol."""
+    yeast = organism == "yeast"
+    named = interactions.ypd(files["ypd"]) if yeast else interactions.listed_pairs(files["trrust"], "\t", 1)
+    edges = named.apply(to_ids, args=(aliases,)).dropna()
+    if not yeast:
+        return Regulation(edges, set(edges["regulator"]))
+    tfs = to_ids(interactions.yeast_tfs(files["tf_list"], files["tf_ids"])["regulator"], aliases)
+    return Regulation(
+        edges,
+        set(tfs.dropna()),
+        by_id(by_id(interactions.chip_p_values(files["chip"]), aliases).T, aliases).T,
+        {
+            name.replace("_", " "): by_id(compendium(files[name]), aliases)
+            for name in ("stress", "cell_cycle")
+        },
+        by_id(_variant_counts(files["variants"]), aliases),
+    )
+
+
+def _variant_counts(path: Path) -> pd.DataFrame:
+    with reading(path, "a table of variants from Ensembl's VEP"):
+        variants = read_text_table(path)
+        kinds = {
+            "missense variants": variants["Consequence"].str.contains("missense"),
+            "damaging variants": variants["SIFT"].str.startswith("deleterious")
+            | (variants["IMPACT"] == "HIGH"),
+            "promoter variants": variants["Consequence"].str.contains("upstream"),
+        }
+        return pd.DataFrame(kinds).groupby(variants["Gene"]).sum()
