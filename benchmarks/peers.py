@@ -43,3 +43,25 @@ def networkbma_seconds(expression: pd.DataFrame, times: int, prior: pd.DataFrame
         cat(system.time(networkBMA(x, {times}, {arguments}, diff0 = FALSE, diff100 = FALSE, control = control))[3])
     """
     return run_r(script, **tables)[0]
+
+
+def bidag(levels: pd.DataFrame) -> tuple[float, float]:
+    """Mean seconds of a search and order MCMC on (samples, genes) of levels, and the correlation of two runs.
+
+    The search starts from the empty graph.
+    """
+    script = """
+        library(BiDAG)
+        score <- scoreparameters("bdecat", as.data.frame(x), bdecatpar = list(chi = 1, edgepf = 1))
+        runs <- list()
+        time <- system.time(for (seed in 1:2) {
+            set.seed(seed)
+            space <- iterativeMCMC(score, startspace = matrix(0, ncol(x), ncol(x)), verbose = FALSE)$endspace
+            runs[[seed]] <- edgep(orderMCMC(score, MAP = FALSE, startspace = space, chainout = TRUE))
+        })
+        off <- row(runs[[1]]) != col(runs[[1]])
+        cat("\\n", time[3] / 2, cor(as.matrix(runs[[1]])[off], as.matrix(runs[[2]])[off]))
+    """
+    # BiDAG wants each gene's levels numbered from 0 without a gap.
+    taken, correlation = run_r(script, x=levels.rank(method="dense").astype(int) - 1)
+    return taken, correlation

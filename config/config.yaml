@@ -20,3 +20,6 @@ datasets:
       binding: resources/example/binding.tsv # a matrix in which row regulates column, or an edge list
     references:
       truth: {path: resources/example/reference.tsv, complete: true}
+    methods: [ibma-exact, bn-quick]
+methods:
+  bn-quick: {use: bn-adaptive, chains: 4} # a method under your own name, with your own options

@@ -46,6 +46,7 @@ rule run_tasks:
 rule gather:
     input:
         batches=batches,
+        plan=rules.plan.output[0],
         data=rules.prepare.output.data,
     output:
         edges="results/{dataset}/{method}/edges.tsv",

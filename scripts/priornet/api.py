@@ -62,7 +62,7 @@ def infer(
     with _POOLS.limit(limits=1):
         plan = make_plan(chosen, data, seed)
         results = run_tasks(chosen, plan, plan.tasks, method, threads)
-        network = select(engine_of(chosen).combine(results), data, chosen.options)
+        network = select(engine_of(chosen).combine(plan, results), data, chosen.options)
     table = edge_table(network).to_pandas()
     table.attrs = {"summary": network.summary, "audit": loaded.audit.warnings + loaded.audit.notes}
     return table

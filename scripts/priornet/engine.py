@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges
+from priornet.data.edges import Edges, join
 
 
 @dataclass(frozen=True)
@@ -21,5 +21,10 @@ class Engine(Protocol):
     def run(self, plan: Any, task: int) -> Any:
         """The result depends on the plan and the task alone."""
 
-    def combine(self, results: list[Any]) -> Edges:
+    def combine(self, plan: Any, results: list[Any]) -> Edges:
         """From the results of all tasks, in their order."""
+
+
+def combine_targets(plan: Plan, results: list[Edges]) -> Edges:
+    """The `combine` step of engines whose tasks are target genes."""
+    return join(results)

@@ -10,12 +10,8 @@ SECONDS_WORTH_A_JOB = 2
 SECONDS_PER_JOB = 60
 
 
-def task_count(method: Method, size: Size) -> int:
-    return size.genes if method.tasks == "genes" else method.options.model_dump()["chains"]
-
-
 def job_count(config: Config, method: Method, size: Size) -> int:
-    tasks = task_count(method, size)
+    tasks = method.task_count(size)
     per_job = config.genes_per_job if method.tasks == "genes" else config.chains_per_job
     if per_job != "auto":
         return ceil(tasks / per_job)

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ValidationError
 
-from priornet.options import IbmaOptions, Options, describe
+from priornet.options import BayesOptions, IbmaOptions, Options, OrderOptions, StructureOptions, describe
 from priornet.runtime.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from priornet.data.dataset import Size
 
 DEFAULT_METHOD = "ibma-exact"
+MOST_BAYES_GENES = 1000
 MOST_BUILT_PAIRS = 200_000_000
 
 
@@ -24,11 +25,19 @@ class Method:
     """A rough cost of one task, which sizes the jobs."""
     preset: dict[str, Any] = field(default_factory=dict)
     """What sets this method apart from others of its engine."""
-    tasks: Literal["genes", "chains"] = "genes"
     without_prior: str | None = None
     """If the method needs a prior, the method to use when there is none."""
     own_prior: str | None = None
     """A kind of prior that the workflow builds for this method alone."""
+
+    @property
+    def tasks(self) -> Literal["genes", "chains"]:
+        return "chains" if isinstance(self.options, BayesOptions) else "genes"
+
+    def task_count(self, size: "Size") -> int:
+        if isinstance(self.options, OrderOptions) and self.options.is_dynamic(size.time_series):
+            return 1  # without a ban on cycles, the sums are exact
+        return self.options.chains if isinstance(self.options, BayesOptions) else size.genes
 
     def problems(self, name: str, size: "Size", has_prior: bool) -> list[str]:
         """Why the method cannot run on such data."""
@@ -37,6 +46,16 @@ class Method:
             found.append(f"{name} needs a prior. Give `prior`, or use {self.without_prior}.")
         elif self.options.control == "shuffled-prior" and not has_prior:
             found.append(f"{name} shuffles the prior, but there is none. Give `prior`, or drop `control`.")
+        if self.tasks == "chains" and size.genes > MOST_BAYES_GENES:
+            minutes = self.options.model_dump()["chains"] * self.seconds(size, self.options) / 60
+            found.append(
+                f"{name} is limited to {MOST_BAYES_GENES} genes; {size.genes:,} would take an estimated "
+                f"{minutes:,.0f} CPU minutes, and not converge. Restrict the genes, or use {DEFAULT_METHOD}."
+            )
+        if isinstance(self.options, OrderOptions) and self.options.dynamic and not size.time_series:
+            found.append(
+                f"{name} has `dynamic: true`, but the data have no times. Add them, or drop the option."
+            )
         return found
 
 
@@ -49,6 +68,14 @@ def _ibma(seconds: float, without_prior: str | None = None, **preset: Any) -> Me
         return _scan(size, options) + seconds * min(size.regulators, options.shortlist) / 100
 
     return Method("priornet.regression.ibma", IbmaOptions(), cost, preset, without_prior=without_prior)
+
+
+def _structure(sampler: str, without_prior: str | None = None) -> Method:
+    def cost(size: "Size", options: BayesOptions) -> float:
+        return (options.steps or 160 * size.genes * size.regulators) * (5e-8 + size.samples * 2e-10)
+
+    preset = {"sampler": sampler}
+    return Method("priornet.bayesnet.structure", StructureOptions(), cost, preset, without_prior)
 
 
 def _control(rank_by: str, without_prior: str | None = None) -> Method:
@@ -65,6 +92,10 @@ METHODS = {
     ),
     "ibma-size": _ibma(0.005, score_prior="size"),
     "ibma-noprior": _ibma(0.02),
+    "bn-adaptive": Method("priornet.bayesnet.adaptive", OrderOptions(), lambda size, _: size.genes / 8),
+    "bn-reservoir": _structure("reservoir", "bn-plain"),
+    "bn-werhli": _structure("werhli", "bn-plain"),
+    "bn-plain": _structure("plain"),
     "prior-only": _control("prior", "correlation"),
     "correlation": _control("correlation"),
     "random": _control("chance"),

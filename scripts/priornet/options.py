@@ -53,3 +53,27 @@ class IbmaOptions(Options):
     drop_below: Probability = 0.05
     variant: Literal["paper", "networkbma"] = "paper"
     size_prior: Annotated[float, Field(gt=0, lt=1)] | None = None
+
+
+class BayesOptions(Options):
+    chains: Count = 20
+    likelihood: Literal["bde", "bge"] = "bde"
+    steps: Count | None = None
+    max_parents: Annotated[int, Field(ge=1, le=6)] = 3
+    sample_size: Annotated[float, Field(gt=0)] = 1
+
+
+class StructureOptions(BayesOptions):
+    threshold: Probability = 0  # the paper selects by consensus alone
+    consensus: Probability = 0.75
+    edge_penalty: float = 0
+
+
+class OrderOptions(BayesOptions):
+    likelihood: Literal["bde", "bge"] = "bge"
+    edge_penalty: float | None = None
+    prior_weight: Annotated[float, Field(ge=0)] | None = None
+    dynamic: bool | None = None
+
+    def is_dynamic(self, time_series: bool) -> bool:
+        return time_series if self.dynamic is None else self.dynamic

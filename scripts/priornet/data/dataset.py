@@ -1,6 +1,6 @@
 """The checked data that every method starts from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -88,6 +88,10 @@ class Dataset:
         places = np.full(len(self.genes), -1)
         places[self.regulators] = np.arange(len(self.regulators))
         return places
+
+    def without_times(self) -> "Dataset":
+        """For methods that count the samples of a time course as independent."""
+        return replace(self, times=None)
 
     def candidates(self, target: int) -> np.ndarray:
         """A mask over the regulators. A gene is a candidate for itself only in a time series."""

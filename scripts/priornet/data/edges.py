@@ -47,7 +47,4 @@ def target_edges(data: Dataset, target: int, candidates: np.ndarray, **columns: 
 
 
 def join(parts: list[Edges]) -> Edges:
-    """The `combine` step of engines whose tasks are targets."""
-    first = parts[0]
-    columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in first.columns}
-    return Edges(columns, first.summary)
+    return Edges({name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns})

@@ -1,7 +1,8 @@
 """Logistic regression, averaged over the models in Occam's window."""
 
 import numpy as np
-from scipy.special import expit
+
+from priornet.priors.log_odds import expit
 
 RIDGE = 1e-8
 """Keeps the fit finite when a feature separates the classes or copies another."""
@@ -10,18 +11,30 @@ SEARCH_ODDS = 200
 """Neighbours of models this far behind are tried too, so that the search crosses small valleys."""
 
 
-def fit_logistic(design: np.ndarray, labels: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, float]:
-    """Coefficients and deviance, by Newton's method. `design` is (pairs, columns), its intercept included."""
+def fit_logistic(
+    design: np.ndarray,
+    labels: np.ndarray,
+    start: np.ndarray,
+    offset: np.ndarray | float = 0.0,
+    precision: np.ndarray | float = RIDGE,
+) -> tuple[np.ndarray, float]:
+    """Coefficients and deviance, by Newton's method, under a normal prior of mean 0 and this precision.
+
+    `design` is (pairs, columns), its intercept included. Labels may be probabilities.
+    """
 
     def deviance(coefficients: np.ndarray) -> float:
-        return 2 * np.logaddexp(0, design @ coefficients * (1 - 2.0 * labels)).sum()
+        logits = design @ coefficients + offset
+        return (
+            2 * (np.logaddexp(0, logits) - labels * logits).sum() + (precision * coefficients) @ coefficients
+        )
 
     coefficients, current = start, deviance(start)
     for _ in range(50):
-        fitted = expit(design @ coefficients)
-        curvature = (design.T * (fitted * (1 - fitted))) @ design + RIDGE * np.eye(len(start))
-        step = np.linalg.solve(curvature, (labels - fitted) @ design - RIDGE * coefficients)
-        while (trial := deviance(coefficients + step)) > current + 1e-9:
+        fitted = expit(design @ coefficients + offset)
+        curvature = (design.T * (fitted * (1 - fitted))) @ design + precision * np.eye(len(start))
+        step = np.linalg.solve(curvature, (labels - fitted) @ design - precision * coefficients)
+        while (trial := deviance(coefficients + step)) > current * (1 + 1e-12) + 1e-9:
             step /= 2
         coefficients, gain, current = coefficients + step, current - trial, trial
         if gain < 1e-4:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from priornet.data.dataset import REGULATORS_PER_GENE
+from priornet.priors.log_odds import expit
 from priornet.priors.logistic import average_logistic
 
 IMPUTATIONS = 20

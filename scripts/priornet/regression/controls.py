@@ -5,8 +5,8 @@ from typing import Literal
 
 from priornet.data.dataset import Dataset
 from priornet.data.design import Design
-from priornet.data.edges import Edges, join, target_edges
-from priornet.engine import Plan
+from priornet.data.edges import Edges, target_edges
+from priornet.engine import Plan, combine_targets
 from priornet.options import Options
 from priornet.runtime.seeds import generator
 
@@ -36,4 +36,4 @@ def run(plan: ControlPlan, target: int) -> Edges:
     return target_edges(data, target, data.candidates(target), **columns)
 
 
-combine = join
+combine = combine_targets

@@ -7,8 +7,8 @@ import numpy as np
 
 from priornet.data.dataset import Dataset, base_rate
 from priornet.data.design import Design
-from priornet.data.edges import Edges, join, target_edges
-from priornet.engine import Plan
+from priornet.data.edges import Edges, target_edges
+from priornet.engine import Plan, combine_targets
 from priornet.options import IbmaOptions
 from priornet.regression.shortlist import shortlist
 from priornet.regression.windows import average_models
@@ -77,4 +77,4 @@ def run(plan: IbmaPlan, target: int) -> Edges:
     )
 
 
-combine = join
+combine = combine_targets

@@ -9,6 +9,7 @@ from priornet.assess.assessment import Assessment
 from priornet.data.audit import Audit
 from priornet.network.selection import Network
 from priornet.report import curve_plots, network_plots
+from priornet.report.chain_plots import chains_figure
 from priornet.report.figures import save_figure
 from priornet.report.page import render
 from priornet.report.summary import in_plain_words, share_from_prior
@@ -37,6 +38,8 @@ def dataset_section(
         figures["precision_recall"] = curve_plots.precision_recall_figure(assessments)
     if any(one.reliability is not None for one in assessments):
         figures["calibration"] = curve_plots.calibration_figure(assessments)
+    if chains := {label: one.diagnostics for label, one in networks.items() if one.diagnostics}:
+        figures["chains"] = chains_figure(chains)
     methods = [{"method": label, **network.summary} for label, network in networks.items()]
     if "prior-only" in networks:
         for row, network in zip(methods, networks.values(), strict=True):

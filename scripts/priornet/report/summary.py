@@ -42,9 +42,9 @@ def in_plain_words(networks: dict[str, Network], assessments: list[Assessment]) 
             sentences.append(_against(row, rows.get(("prior-only", reference))))
     if not assessments:
         sentences.append("No reference network was given, so nothing here measures accuracy.")
-    return sentences + [
-        f"{name}: {one.summary['verdict']}" for name, one in networks.items() if "verdict" in one.summary
-    ]
+    if stuck := [name for name, one in networks.items() if one.summary.get("converged") is False]:
+        sentences.append(f"The chains of {', '.join(stuck)} did not converge: see the verdicts below.")
+    return sentences
 
 
 def _against(row: dict, prior_row: dict | None) -> str:

@@ -53,5 +53,15 @@ TABLES = {
     "ypd": _yeast("interactions.ypd", "ypd"),
     "lee2002": _yeast("interactions.chip_pairs", "lee2002", arguments=(True,)),
     "lee2002/negatives": _yeast("interactions.chip_pairs", "lee2002", arguments=(False,)),
+    "syntren/expression": _reader("simulated.syntren_expression", "syntren"),
+    "syntren/reference": _reader("simulated.syntren_reference", "syntren"),
+    **{
+        f"dream4/{genes}-{network}/{part}": _reader(
+            "simulated.dream4", "dream4", arguments=(genes, network, part)
+        )
+        for genes in (10, 100)
+        for network in range(1, 6)
+        for part in ("expression", "samples", "reference")
+    },
     "trrust": _reader("interactions.listed_pairs", "trrust", arguments=("\t", 1)),
 }

@@ -1,0 +1,35 @@
+"""From matrices over (children, parents) to the edge table."""
+
+import numpy as np
+
+from priornet.data.dataset import Dataset
+from priornet.data.design import Design
+from priornet.data.edges import Edges, join, target_edges
+
+
+def allowed_edges(data: Dataset, dynamic: bool = False) -> np.ndarray:
+    """Only a dynamic network lets a gene regulate itself."""
+    allowed = np.tile(data.slot >= 0, (len(data.genes), 1))
+    return allowed if dynamic else allowed & ~np.eye(len(data.genes), dtype=bool)
+
+
+def prior_matrix(data: Dataset) -> np.ndarray:
+    prior = np.zeros((len(data.genes),) * 2)
+    prior[:, data.regulators] = [data.prior_of(target) for target in range(len(data.genes))]
+    return prior
+
+
+def graph_edges(data: Dataset, dynamic: bool, **matrices: np.ndarray) -> Edges:
+    design, allowed = Design.of(data if dynamic else data.without_times()), allowed_edges(data, dynamic)
+    return join(
+        [
+            target_edges(
+                data,
+                target,
+                allowed[target, data.regulators],
+                correlation=design.correlations(target),
+                **{name: matrix[target, data.regulators] for name, matrix in matrices.items()},
+            )
+            for target in range(len(data.genes))
+        ]
+    )
