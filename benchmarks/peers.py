@@ -3,6 +3,9 @@
 import os
 import shutil
 import subprocess
+import time
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -65,3 +68,39 @@ def bidag(levels: pd.DataFrame) -> tuple[float, float]:
     # BiDAG wants each gene's levels numbered from 0 without a gap.
     taken, correlation = run_r(script, x=levels.rank(method="dense").astype(int) - 1)
     return taken, correlation
+
+
+def fastbma(
+    expression: pd.DataFrame, samples: pd.DataFrame, prior: pd.DataFrame | None = None, *more: str
+) -> tuple[float, pd.DataFrame]:
+    """Seconds and edges, at odds 100, with our base rate and its authors' setting for g. `prior` is a matrix."""
+    with TemporaryDirectory() as folder:
+        table = expression.T.rename_axis("Name")
+        table.insert(0, "time", samples["time"].to_numpy())
+        table.insert(0, "replicate", pd.factorize(samples["series"])[0] + 1)
+        table.to_csv(Path(folder, "data.tab"), sep="\t")
+        command = ["fastBMA", "-t", "-m", "data.tab", "--edgeMin", "0", "--noPrune", "--oddsRatio", "100"]
+        command += ["-o", "4", "--edgeDensity", str(2.76 / len(expression)), *more]
+        if prior is not None:
+            prior.loc[expression.index, expression.index].to_csv(
+                Path(folder, "prior.tab"), sep="\t", index_label=False
+            )
+            command += ["--priorsMatrix", "prior.tab"]
+        start = time.perf_counter()
+        done = subprocess.run(command, cwd=folder, env=ONE_THREAD, capture_output=True, text=True, check=True)
+        taken = time.perf_counter() - start
+    return taken, pd.read_csv(StringIO(done.stdout), sep="\t", names=["regulator", "target", "score"])
+
+
+def dyngenie3(expression: pd.DataFrame, samples: pd.DataFrame) -> tuple[float, pd.DataFrame]:
+    """Seconds and edges, with 500 trees."""
+    from dynGENIE3 import dynGENIE3
+
+    courses = [rows for _, rows in samples.groupby("series", observed=True)]
+    levels = [expression[rows["sample"]].T.to_numpy() for rows in courses]
+    times = [rows["time"].astype(float).to_numpy() for rows in courses]
+    start = time.perf_counter()
+    with redirect_stdout(StringIO()):
+        scores = pd.DataFrame(dynGENIE3(levels, times, ntrees=500)[0], expression.index, expression.index)
+    edges = scores.rename_axis(index="regulator", columns="target").stack().rename("score").reset_index()
+    return time.perf_counter() - start, edges

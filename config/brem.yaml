@@ -10,4 +10,4 @@ datasets:
     references:
       yeastract: resource:yeastract2013
       knock-outs: resource:hu2007
-    methods: [ibma-prior]
+    methods: [bma-adaptive, ibma-prior]

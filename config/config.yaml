@@ -9,7 +9,7 @@ datasets:
     known: resources/example/known.tsv # trusted edges, to learn from; never scored
     references:
       truth: {path: resources/example/reference.tsv, complete: true}
-    methods: [ibma-exact, ibma-prior, correlation]
+    methods: [bma-adaptive, ibma-prior, correlation]
   steady-state:
     expression: resources/example/counts.csv # without a sample sheet, the data are steady-state
     scale: counts # log | linear | counts
@@ -20,6 +20,6 @@ datasets:
       binding: resources/example/binding.tsv # a matrix in which row regulates column, or an edge list
     references:
       truth: {path: resources/example/reference.tsv, complete: true}
-    methods: [ibma-exact, bn-quick]
+    methods: [bma-adaptive, bn-quick]
 methods:
   bn-quick: {use: bn-adaptive, chains: 4} # a method under your own name, with your own options

@@ -8,6 +8,7 @@ datasets:
     references:
       yeastract: resource:rapamycin100/reference
     methods:
+      - bma-adaptive
       - ibma-exact
       - ibma-prior
       - ibma-shortlist

@@ -70,9 +70,10 @@ def test_results_do_not_depend_on_order_or_threads(method):
     tables = study.expression, study.samples, prior_for(study)
     shuffled = [table.sample(frac=1, random_state=1) for table in tables]
     shuffled[0] = shuffled[0].sample(frac=1, axis=1, random_state=2)
+    options = {"trees": 10} if method == "genie3" else {}
     pd.testing.assert_frame_equal(
-        priornet.infer(*tables, method=method),
-        priornet.infer(*shuffled, method=method, threads=2),
+        priornet.infer(*tables, method=method, **options),
+        priornet.infer(*shuffled, method=method, threads=2, **options),
         check_exact=True,
     )
 

@@ -6,13 +6,22 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ValidationError
 
-from priornet.options import BayesOptions, IbmaOptions, Options, OrderOptions, StructureOptions, describe
+from priornet.options import (
+    AdaptiveOptions,
+    BayesOptions,
+    ForestOptions,
+    IbmaOptions,
+    Options,
+    OrderOptions,
+    StructureOptions,
+    describe,
+)
 from priornet.runtime.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from priornet.data.dataset import Size
 
-DEFAULT_METHOD = "ibma-exact"
+DEFAULT_METHOD = "bma-adaptive"
 MOST_BAYES_GENES = 1000
 MOST_BUILT_PAIRS = 200_000_000
 
@@ -63,6 +72,14 @@ def _scan(size: "Size", options: Options) -> float:
     return 2e-4 + size.regulators * (size.samples + 200) * 3e-10
 
 
+def _sampling(size: "Size", options: AdaptiveOptions) -> float:
+    return 4 * _scan(size, options) + options.steps * max(size.regulators, 400) * 6e-9
+
+
+def _forest(size: "Size", options: ForestOptions) -> float:
+    return options.trees * (6e-4 + size.samples * size.regulators**0.5 * 5e-7)
+
+
 def _ibma(seconds: float, without_prior: str | None = None, **preset: Any) -> Method:
     def cost(size: "Size", options: IbmaOptions) -> float:
         return _scan(size, options) + seconds * min(size.regulators, options.shortlist) / 100
@@ -84,6 +101,7 @@ def _control(rank_by: str, without_prior: str | None = None) -> Method:
 
 
 METHODS = {
+    "bma-adaptive": Method("priornet.regression.adaptive.engine", AdaptiveOptions(), _sampling),
     "ibma-exact": _ibma(0.002, rank_by_prior=True, score_prior="edges", exact=True),
     "ibma-prior": _ibma(0.005, "ibma-size", rank_by_prior=True, score_prior="edges"),
     "ibma-shortlist": _ibma(0.02, "ibma-noprior", rank_by_prior=True),
@@ -98,6 +116,7 @@ METHODS = {
     "bn-plain": _structure("plain"),
     "prior-only": _control("prior", "correlation"),
     "correlation": _control("correlation"),
+    "genie3": Method("priornet.regression.forests", ForestOptions(), _forest),
     "random": _control("chance"),
 }
 

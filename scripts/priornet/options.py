@@ -42,6 +42,7 @@ def describe(error: ValidationError, *parents: str) -> list[str]:
 class Options(Strict):
     threshold: Probability = 0.5
     remove_cycles: bool | None = None
+    flag_indirect: bool = False
     control: Literal["shuffled-prior", "no-prior"] | None = None
 
 
@@ -77,3 +78,32 @@ class OrderOptions(BayesOptions):
 
     def is_dynamic(self, time_series: bool) -> bool:
         return time_series if self.dynamic is None else self.dynamic
+
+
+Part = Literal[
+    "hubs",
+    "tempering",
+    "saturation",
+    "pushes",
+    "measurement",
+    "lead",
+    "gaps",
+    "square-root",
+    "direction",
+    "effect-size",
+    "doubt",
+    "known",
+    "activity",
+]
+
+
+class AdaptiveOptions(Options):
+    flag_indirect: bool = True
+    steps: Annotated[int, Field(ge=20)] = 500
+    prior_weight: Annotated[float, Field(ge=0)] | None = None
+    data_weight: Annotated[float, Field(ge=0)] | None = None
+    without: list[Part] = []
+
+
+class ForestOptions(Options):
+    trees: Count = 500

@@ -49,6 +49,16 @@ class Prior:
         row[self.slots[listed]] = self.values[listed]
         return row
 
+    def reversed(self, regulators: np.ndarray, slot: np.ndarray) -> "Prior":
+        """For each gene that is a regulator, the probabilities of its edges to the other regulators."""
+        targets = np.repeat(slot, np.diff(self.starts))
+        listed = np.flatnonzero(targets >= 0)
+        listed = listed[np.argsort(self.slots[listed], kind="stable")]
+        starts = np.searchsorted(regulators[self.slots[listed]], np.arange(len(self.starts)))
+        return Prior(
+            starts, targets[listed].astype(np.uint16), self.values[listed], self.candidates, self.rest
+        )
+
 
 @dataclass(frozen=True)
 class Size:

@@ -48,5 +48,13 @@ def select(edges: Edges, data: Dataset, options: Options) -> Network:
         deleted = closes_cycle(network.selected_pairs())
         columns["selected"][np.flatnonzero(columns["selected"])[deleted]] = False
         network.summary["removed_from_cycles"] = int(deleted.sum())
-    network.summary["selected"] = int(columns["selected"].sum())
+    selected = columns["selected"]
+    if options.flag_indirect:
+        from priornet.network.indirect import explained_by_path
+
+        columns["indirect"] = np.zeros(len(order), bool)
+        columns["indirect"][selected] = explained_by_path(network.selected_pairs(), network.selected_signs())
+    network.summary["selected"] = int(selected.sum())
+    if "probability" in columns:
+        network.summary["expected_false_edges"] = float((1 - columns["probability"][selected]).sum())
     return network

@@ -30,6 +30,8 @@ def in_plain_words(networks: dict[str, Network], assessments: list[Assessment]) 
         sentences.append(
             f"By its own probabilities, about {network.summary['expected_false_edges']:,.0f} are false."
         )
+    if "caution" in network.summary:
+        sentences.append(network.summary["caution"])
     if top := list(top_regulators(network).items())[:3]:
         listed = ", ".join(f"{name} ({counts.sum()})" for name, counts in top)
         sentences.append(f"The regulators with most targets are {listed}.")

@@ -5,11 +5,14 @@ from hashlib import sha256
 import numpy as np
 
 
+def _digest(*parts: object) -> bytes:
+    return sha256("\t".join(map(str, parts)).encode()).digest()[:16]
+
+
 def generator(seed: int, *names: object) -> np.random.Generator:
-    digest = sha256("\t".join(map(str, (seed, *names))).encode()).digest()
-    return np.random.default_rng(int.from_bytes(digest[:16]))
+    return np.random.default_rng(int.from_bytes(_digest(seed, *names)))
 
 
 def kernel_state(seed: int, *names: object) -> np.ndarray:
     """The state of the generator that compiled code draws from."""
-    return generator(seed, *names).integers(0, 2**64, (1,), np.uint64)
+    return np.array([int.from_bytes(_digest(seed, *names)[:8])], np.uint64)

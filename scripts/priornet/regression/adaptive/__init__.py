@@ -1,0 +1,1 @@
+"""bma-adaptive, the default method. docs/bma-adaptive.md has the model."""

@@ -1,0 +1,106 @@
+"""What the data say about each candidate regulator of one target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from priornet.regression.adaptive.gibbs import sample_models
+from priornet.regression.adaptive.rows import Rows
+
+PUSH_SIZE, PUSH_ODDS = 1.5, 0.2
+MOST_COLUMNS_STORED = 6000
+FORCED_ODDS = 1e30
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What all targets' regressions share."""
+
+    shapes: np.ndarray
+    """The prior share of each shape of effect."""
+    effect_size: float = 0.5
+    """The prior standard deviation of an effect, in units of the noise per standard deviation of its regulator."""
+    inflation: float = 1.5
+    """How much larger the test statistics of false regulators are than the model expects."""
+
+    @property
+    def heat(self) -> float:
+        """The power to which the likelihood is raised. Its exponent calibrates kinetic simulations."""
+        return self.inflation**-0.7
+
+
+@dataclass(frozen=True)
+class Evidence:
+    log_factors: np.ndarray  # (regulators,): log Bayes factors
+    coefficients: np.ndarray  # (regulators,): of z-scores, given that the edge exists
+    inclusion: np.ndarray  # (columns,)
+
+
+@dataclass(frozen=True)
+class Regression:
+    """Whitened columns: every regulator in each shape, then a push for each series."""
+
+    rows: Rows
+    columns: np.ndarray
+    gram: np.ndarray
+    squares: np.ndarray
+    slopes: np.ndarray
+    """(shapes, regulators): the linear part of each effect."""
+    own: np.ndarray
+
+    @classmethod
+    def of(cls, rows: Rows, saturating: bool) -> "Regression":
+        effects = rows.effects(rows.data.regulators, saturating)
+        columns = rows.whiten(np.vstack([*effects, rows.pushes()]))
+        gram = columns @ columns.T if len(columns) <= MOST_COLUMNS_STORED else np.empty((0, 0))
+        own = rows.whiten(rows.own(np.arange(len(rows.levels))))
+        slopes = (effects * effects[0]).mean(axis=2)
+        return cls(rows, columns, gram, np.einsum("ij,ij->i", columns, columns), slopes, own)
+
+    def covariates(self, target: int) -> np.ndarray:
+        """An orthonormal basis of what is in every model of this target."""
+        covariates = self.own[target, 1:]
+        if not self.rows.data.observed[target].all():
+            covariates = np.vstack([covariates, self.rows.whiten(self.rows.unknowns(target))])
+        return orthonormal(covariates)
+
+    def evidence(
+        self, target: int, log_odds: np.ndarray, fit: Fit, steps: int, random: np.ndarray
+    ) -> Evidence:
+        """`log_odds` is the prior, -inf for a gene that is no candidate."""
+        basis, regulators = self.covariates(target), len(log_odds)
+        response = self.own[target, 0] - basis @ self.own[target, 0] @ basis
+        projected = np.vstack([response, basis]) @ self.columns.T
+        odds = np.minimum(np.exp(log_odds), FORCED_ODDS)
+        effects, pushes = self.slopes.size, len(self.columns) - self.slopes.size
+        freedom = round(fit.heat * (len(response) - len(basis)))
+        if freedom < 1 or not odds.any():
+            return Evidence(np.zeros(regulators), np.zeros(regulators), np.zeros(len(self.columns)))
+        inside, outside, means = sample_models(
+            self.columns,
+            self.gram,
+            projected[1:],
+            self.squares - np.einsum("ij,ij->j", projected[1:], projected[1:]),
+            projected[0],
+            response @ response + 1e-9 * len(response),
+            np.repeat([fit.effect_size**-2, PUSH_SIZE**-2], [effects, pushes]) / fit.heat,
+            np.append(np.outer(fit.shapes, odds), np.full(pushes, PUSH_ODDS)),
+            np.append((np.arange(effects) + regulators) % effects, np.arange(effects, effects + pushes)),
+            freedom,
+            steps,
+            random,
+        )
+        shape = self.slopes.shape
+        present = inside[:effects].reshape(shape).sum(axis=0) + 1e-300
+        absent = outside[:effects].reshape(shape).mean(axis=0) + 1e-300
+        log_factors = np.where(odds > 0, np.log(present) - np.log(absent) - np.log(odds + 1e-300), 0)
+        return Evidence(
+            log_factors, (means[:effects].reshape(shape) * self.slopes).sum(axis=0) / present, inside
+        )
+
+
+def orthonormal(vectors: np.ndarray) -> np.ndarray:
+    """Rows that span the same space."""
+    sizes, mixes = np.linalg.eigh(vectors @ vectors.T)
+    kept = sizes > 1e-10 * sizes[-1]
+    return (mixes[:, kept] / np.sqrt(sizes[kept])).T @ vectors

@@ -1,0 +1,60 @@
+"""The genie3 baseline: random-forest importances (Huynh-Thu et al. 2010), and its time-series form (2018)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.ensemble import RandomForestRegressor
+
+from priornet.data.dataset import Dataset
+from priornet.data.design import Design
+from priornet.data.edges import Edges, target_edges
+from priornet.engine import Plan, combine_targets
+from priornet.options import ForestOptions
+from priornet.runtime.seeds import generator
+
+
+@dataclass(frozen=True)
+class ForestPlan(Plan):
+    data: Dataset
+    design: Design
+    options: ForestOptions
+    seed: int
+
+
+def plan(data: Dataset, options: ForestOptions, seed: int) -> ForestPlan:
+    return ForestPlan(range(len(data.genes)), data, Design.of(data), options, seed)
+
+
+def production(data: Dataset, target: int) -> np.ndarray:
+    """The rate of change plus decay. The decay rate is that which takes a series from its top to its bottom."""
+    assert data.times is not None
+    (earlier, later), levels = data.rows, data.values[target]
+    positive = levels if levels.min() > 0 else levels - levels.min() + np.ptp(levels) / 100
+    rates = [0.0]
+    for series in np.unique(data.series):
+        course, times = positive[data.series == series], data.times[data.series == series]
+        if span := abs(times[course.argmax()] - times[course.argmin()]):
+            rates.append(np.log(course.max() / course.min()) / span)
+    return (levels[later] - levels[earlier]) / (data.times[later] - data.times[earlier]) + max(
+        rates
+    ) * levels[earlier]
+
+
+def run(plan: ForestPlan, target: int) -> Edges:
+    data, candidates = plan.data, plan.data.candidates(target)
+    response = plan.design.responses[target] if data.times is None else production(data, target)
+    importance = np.zeros(len(candidates))
+    if candidates.any():
+        seed = int(generator(plan.seed, data.genes[target]).integers(2**31))
+        forest = RandomForestRegressor(plan.options.trees, max_features="sqrt", random_state=seed)
+        # Trees treat tiny differences as ties, so both sides get unit variance.
+        predictors = plan.design.predictors[candidates].T * np.sqrt(len(response))
+        importance[candidates] = forest.fit(predictors, response / (response.std() or 1)).feature_importances_
+    # A gene's own past may take part, but is no finding.
+    others = data.regulators != target
+    return target_edges(
+        data, target, others, strength=importance, correlation=plan.design.correlations(target)
+    )
+
+
+combine = combine_targets
