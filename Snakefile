@@ -11,6 +11,7 @@ include: "rules/priors.smk"
 include: "rules/infer.smk"
 include: "rules/assess.smk"
 include: "rules/report.smk"
+include: "rules/paper.smk"
 
 
 rule all:
@@ -18,3 +19,23 @@ rule all:
     default_target: True
     input:
         "results/report.html",
+
+
+rule lo2012:
+    """The tables and figures of Lo et al. 2012, from public data."""
+    input:
+        rules.lo2012_tables.output,
+        rules.report.output.page,
+
+
+rule gao2011:
+    """The tables and figures of Gao & Wang 2011, from public data."""
+    input:
+        rules.gao2011_tables.output,
+        rules.report.output.page,
+
+
+rule paper:
+    input:
+        rules.lo2012.input,
+        rules.gao2011.input,

@@ -20,6 +20,8 @@ rule assess:
     params:
         methods=lambda w: dataset_of(w).all_methods(),
         references=lambda w: references(w.dataset),
+        draws=lambda w: dataset_of(w).bootstrap,
+        seed=CONFIG.seed,
         code=code("assess"),
     script:
         "../scripts/assess.py"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.envir
 
 from priornet import InputError
 from priornet.config import NAME
+from priornet.methods import METHODS
 from priornet.runtime.fingerprint import fingerprint, module_file
 from priornet.settings import Settings
 
@@ -27,7 +29,7 @@ ENVIRONMENT = str(ROOT / "envs/priornet.yaml")
 
 
 wildcard_constraints:
-    dataset=NAME,
+    dataset="|".join(map(re.escape, SETTINGS.datasets)),
     method=NAME,
     batch=r"\d+",
     batches=r"\d+",

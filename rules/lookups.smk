@@ -60,13 +60,16 @@ def evidence(name):
 
 def data_for(name, method):
     """The data set with the prior that this method uses."""
-    kind = SETTINGS.datasets[name].built_prior(CONFIG.method(method))
+    kind = SETTINGS.datasets[name].built_prior(SETTINGS.owners[name].method(method))
     return WITH_PRIOR.format(dataset=name, kind=kind) if kind else f"work/{name}/data.joblib"
 
 
 def built_priors(name):
     dataset = SETTINGS.datasets[name]
-    return sorted({dataset.built_prior(CONFIG.method(method)) for method in dataset.all_methods()} - {None})
+    return sorted(
+        {dataset.built_prior(SETTINGS.owners[name].method(method)) for method in dataset.all_methods()}
+        - {None}
+    )
 
 
 def prior_sections(wildcards):
@@ -121,14 +124,44 @@ def references(name):
 
 
 def method_of(wildcards):
-    return CONFIG.method(wildcards.method)
+    return SETTINGS.owners[wildcards.dataset].method(wildcards.method)
 
 
 def recipe(wildcards):
-    return CONFIG.recipe(wildcards.method)
+    return SETTINGS.owners[wildcards.dataset].recipe(wildcards.method)
 
 
 def batches(wildcards):
     method = method_of(wildcards)
     count = job_count(CONFIG, method, size_of(wildcards))
     return expand(BATCH, tasks=method.tasks, batch=range(1, count + 1), batches=count, **wildcards)
+
+
+def paper_runs(paper):
+    return [
+        SETTINGS.descriptions[name]
+        | {
+            "assessed": rules.assess.output.assessed.format(dataset=name),
+            "networks": {
+                method: rules.gather.output.network.format(dataset=name, method=method)
+                for method in SETTINGS.methods_of(name)
+            },
+        }
+        for name in SETTINGS.groups[paper]
+    ]
+
+
+def paper_inputs(paper):
+    return [path for run in paper_runs(paper) for path in (run["assessed"], *run["networks"].values())]
+
+
+def sections(requested):
+    """The report's sections that this run is asked for, or else those that earlier runs left."""
+    targets = set(workflow.dag_settings.targets)
+    papers = [name for name in ("lo2012", "gao2011") if targets & {name, "paper"}]
+    own = not papers or "all" in targets
+    wanted = {name: own for name in CONFIG.datasets} | {
+        f"paper/{name}": name in papers for name in ("lo2012", "gao2011")
+    }
+    paths = {name: f"work/{name}/section.html" for name, asked in wanted.items() if asked == requested}
+    return {name: path for name, path in paths.items() if requested or Path(path).exists()}

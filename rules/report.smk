@@ -28,7 +28,7 @@ rule describe:
 
 rule report:
     input:
-        sections=expand(rules.describe.output.section, dataset=CONFIG.datasets),
+        lambda w: list(sections(requested=True).values()),
     output:
         page="results/report.html",
         config="results/config.yaml",
@@ -38,7 +38,7 @@ rule report:
     conda:
         ENVIRONMENT
     params:
-        datasets=lambda w: list(CONFIG.datasets),
+        sections=lambda w: sections(requested=True) | sections(requested=False),
         config=lambda w: SETTINGS.as_run(),
         code=code("write_report") + fingerprint(*TEMPLATES),
     script:

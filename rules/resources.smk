@@ -1,8 +1,6 @@
 # In: the catalogue's files, from their providers or the mirror.
 # Out: resources/downloads/<resource>/<file>, and the tables behind `resource:NAME` in resources/tables/.
 
-import re
-
 from priornet.sources.catalogue import CATALOGUE
 from priornet.sources.tables import TABLES
 

@@ -20,11 +20,15 @@ with logged(snakemake.log[0]):
     references = read_references(snakemake.params.references, index, unscored, audit)
     universes = {name: Universe(one, unscored, len(index.genes)) for name, one in references.items()}
     assessments = [
-        assess(load(path), universe, method, name)
+        assess(load(path), universe, method, name, snakemake.params.draws, snakemake.params.seed)
         for method, path in zip(snakemake.params.methods, snakemake.input.networks, strict=True)
         for name, universe in universes.items()
     ]
-    write_tsv(snakemake.output.table, COLUMNS, ([one.row[key] for key in COLUMNS] for one in assessments))
+    write_tsv(
+        snakemake.output.table,
+        assessments[0].row if assessments else COLUMNS,
+        (one.row.values() for one in assessments),
+    )
     write_text(snakemake.output.audit, audit.text())
     write_tsv(snakemake.output.names, ["source", "name", "status", "detail"], audit.names)
-    save(snakemake.output.assessed, (assessments, audit))
+    save(snakemake.output.assessed, (assessments, audit, universes))

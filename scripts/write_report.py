@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     config = yaml.safe_dump(snakemake.params.config, sort_keys=False, allow_unicode=True)
-    texts = [Path(path).read_text(encoding="utf-8") for path in snakemake.input.sections]
-    sections = dict(zip(snakemake.params.datasets, texts, strict=True))
+    sections = {
+        name: Path(path).read_text(encoding="utf-8") for name, path in snakemake.params.sections.items()
+    }
     write_text(snakemake.output.config, config)
     write_text(
         snakemake.output.page, render("page.html", sections=sections, config=config, versions=versions())

@@ -10,10 +10,9 @@ from threadpoolctl import ThreadpoolController
 
 from priornet.config import Reading
 from priornet.data.load import load_dataset
-from priornet.inference import engine_of, make_plan, run_tasks
+from priornet.inference import infer_network
 from priornet.methods import DEFAULT_METHOD, resolve
 from priornet.network.export import edge_table
-from priornet.network.selection import select
 from priornet.options import describe
 from priornet.runtime.errors import InputError, refuse
 
@@ -60,9 +59,7 @@ def infer(
     refuse(chosen.problems(method, data.size, data.prior is not None))
     # As in the workflow's jobs: threads inside BLAS would change the order of its sums.
     with _POOLS.limit(limits=1):
-        plan = make_plan(chosen, data, seed)
-        results = run_tasks(chosen, plan, plan.tasks, method, threads)
-        network = select(engine_of(chosen).combine(plan, results), data, chosen.options)
+        network = infer_network(chosen, data, seed, method, threads)
     table = edge_table(network).to_pandas()
     table.attrs = {"summary": network.summary, "audit": loaded.audit.warnings + loaded.audit.notes}
     return table

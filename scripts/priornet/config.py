@@ -80,6 +80,7 @@ class DatasetConfig(Reading):
         Annotated[str, Field(pattern=r"^\w[^\t\n\"]*$")],
         Annotated[ReferenceConfig, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)],
     ] = {}
+    bootstrap: Annotated[int, Field(ge=0, le=10_000)] = 0
     methods: Annotated[
         list[str], Field(min_length=1), BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
     ] = [DEFAULT_METHOD]
@@ -137,6 +138,12 @@ class MethodConfig(Strict):
     use: str | None = None
 
 
+class PaperConfig(Strict):
+    full_rapamycin: bool = False
+    replicates: Count = 20
+    reduced: bool = False
+
+
 class Config(Strict):
     seed: int = 0
     mirror: str | None = None
@@ -146,6 +153,7 @@ class Config(Strict):
     chains_per_job: Count = 1
     datasets: dict[Name, DatasetConfig] = {}
     methods: dict[Name, MethodConfig] = {}
+    paper: PaperConfig = PaperConfig()
 
     @model_validator(mode="after")
     def _check_methods(self) -> "Config":

@@ -12,6 +12,7 @@ import numpy as np
 from priornet.data.dataset import Dataset, Prior
 from priornet.engine import Engine, Plan
 from priornet.methods import Method
+from priornet.network.selection import Network, select
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import generator
 
@@ -47,3 +48,10 @@ def _shuffled(data: Dataset, seed: int) -> Prior:
         listed = slice(*data.prior.starts[target : target + 2])
         slots[listed] = moved[slots[listed]]
     return replace(data.prior, slots=slots)
+
+
+def infer_network(method: Method, data: Dataset, seed: int, label: str, threads: int = 1) -> Network:
+    """All three steps in one process."""
+    plan = make_plan(method, data, seed)
+    results = run_tasks(method, plan, plan.tasks, label, threads)
+    return select(engine_of(method).combine(plan, results), data, method.options)

@@ -13,6 +13,7 @@ from priornet.options import (
     IbmaOptions,
     Options,
     OrderOptions,
+    ShortlistOptions,
     StructureOptions,
     describe,
 )
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_METHOD = "bma-adaptive"
 MOST_BAYES_GENES = 1000
+MOST_IN_GRAM = 30_000
 MOST_BUILT_PAIRS = 200_000_000
 
 
@@ -61,6 +63,11 @@ class Method:
                 f"{name} is limited to {MOST_BAYES_GENES} genes; {size.genes:,} would take an estimated "
                 f"{minutes:,.0f} CPU minutes, and not converge. Restrict the genes, or use {DEFAULT_METHOD}."
             )
+        if "kind" in self.preset and type(self.options) is Options and size.regulators > MOST_IN_GRAM:
+            found.append(
+                f"{name} is limited to {MOST_IN_GRAM:,} regulators; the correlations of {size.regulators:,} would take "
+                f"an estimated {size.regulators**2 * 8e-9:.1f} GB. Restrict `regulators`."
+            )
         if isinstance(self.options, OrderOptions) and self.options.dynamic and not size.time_series:
             found.append(
                 f"{name} has `dynamic: true`, but the data have no times. Add them, or drop the option."
@@ -87,6 +94,14 @@ def _ibma(seconds: float, without_prior: str | None = None, **preset: Any) -> Me
     return Method("priornet.regression.ibma", IbmaOptions(), cost, preset, without_prior=without_prior)
 
 
+def _penalised(kind: str, options: Options, without_prior: str | None = None) -> Method:
+    def cost(size: "Size", options: Options) -> float:
+        candidates = min(size.regulators, getattr(options, "shortlist", size.regulators))
+        return _scan(size, options) + candidates * min(size.samples, candidates, 200) ** 2 * 1.5e-9
+
+    return Method("priornet.regression.penalised", options, cost, {"kind": kind}, without_prior)
+
+
 def _structure(sampler: str, without_prior: str | None = None) -> Method:
     def cost(size: "Size", options: BayesOptions) -> float:
         return (options.steps or 160 * size.genes * size.regulators) * (5e-8 + size.samples * 2e-10)
@@ -110,6 +125,11 @@ METHODS = {
     ),
     "ibma-size": _ibma(0.005, score_prior="size"),
     "ibma-noprior": _ibma(0.02),
+    "lasso-shortlist": _penalised("lasso", ShortlistOptions(), "lasso-noprior"),
+    "lasso-noprior": _penalised("lasso", Options()),
+    "lar-shortlist": _penalised("lar", ShortlistOptions(), "lar-noprior"),
+    "lar-noprior": _penalised("lar", Options()),
+    "lirnet": _penalised("lirnet", Options(), "lasso-noprior"),
     "bn-adaptive": Method("priornet.bayesnet.adaptive", OrderOptions(), lambda size, _: size.genes / 8),
     "bn-reservoir": _structure("reservoir", "bn-plain"),
     "bn-werhli": _structure("werhli", "bn-plain"),

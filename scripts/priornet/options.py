@@ -46,8 +46,11 @@ class Options(Strict):
     control: Literal["shuffled-prior", "no-prior"] | None = None
 
 
-class IbmaOptions(Options):
+class ShortlistOptions(Options):
     shortlist: Annotated[int, Field(ge=1, le=5000)] = 100
+
+
+class IbmaOptions(ShortlistOptions):
     window: Annotated[int, Field(ge=1, le=50)] = 30
     nbest: Count = 10
     occam: Annotated[float, Field(gt=1)] = 20

@@ -12,6 +12,8 @@ from priornet.config import BUILT_PRIORS, RESOURCE, Config, DatasetConfig, parse
 from priornet.runtime.errors import refuse, suggest, without_password
 from priornet.sources.catalogue import chosen_mirror, files_of, mirror_folder
 
+PAPER_RUNS = "paper/runs/"
+PAPER_DRAWS = 200
 EXAMPLE_FILE = re.compile(r"resources/example/.*")
 
 
@@ -19,6 +21,10 @@ EXAMPLE_FILE = re.compile(r"resources/example/.*")
 class Settings:
     config: Config
     datasets: dict[str, DatasetConfig]
+    """The user's, and the papers' runs."""
+    owners: dict[str, Config]
+    """The config that each data set is run under."""
+    descriptions: dict[str, dict[str, str]]
     groups: dict[str, list[str]]
     """Data sets whose inputs are all checked before any of them runs."""
 
@@ -48,7 +54,20 @@ class Settings:
         if config.edition == "pinned" and any(one.organism == "human" for one in config.datasets.values()):
             problems.append("There is no pinned edition for human. Set `edition: current`.")
         refuse(problems)
-        return cls(config, dict(config.datasets), {"datasets": list(config.datasets)})
+        owners, descriptions = dict.fromkeys(config.datasets, config), {}
+        for name, run in yaml.safe_load((root / "config/paper.yaml").read_text(encoding="utf-8")).items():
+            owners[PAPER_RUNS + name] = _paper_config(name, run, config)
+            descriptions[PAPER_RUNS + name] = {"name": name, "data": run["data"], "note": run["note"]}
+            if config.paper.reduced:
+                descriptions[PAPER_RUNS + name]["note"] += " This reduced run is only a test of the workflow."
+        papers = {
+            "lo2012": ["e-mtab-412" if config.paper.full_rapamycin else "rapamycin100", "brem"],
+            "gao2011": ["syntren", "cell-cycle", "pancreas"],
+        }
+        groups = {"datasets": list(config.datasets)}
+        groups |= {paper: [PAPER_RUNS + name for name in names] for paper, names in papers.items()}
+        datasets = {name: owner.datasets[name.removeprefix(PAPER_RUNS)] for name, owner in owners.items()}
+        return cls(config, datasets, owners, descriptions, groups)
 
     def edition_of(self, dataset: str) -> str:
         """A mirror folder without the providers' current files serves the pinned ones."""
@@ -57,13 +76,13 @@ class Settings:
             current = files_of("ncbi-current")
             if not any(key in self.config.resources or (folder / key).exists() for key in current):
                 return "pinned"
-        return self.config.edition
+        return self.owners[dataset].edition
 
     def group_of(self, dataset: str) -> str:
         return next(group for group, members in self.groups.items() if dataset in members)
 
     def methods_of(self, dataset: str) -> dict[str, tuple[str, dict[str, Any]]]:
-        return {name: self.config.recipe(name) for name in self.datasets[dataset].all_methods()}
+        return {name: self.owners[dataset].recipe(name) for name in self.datasets[dataset].all_methods()}
 
     def as_run(self) -> dict[str, Any]:
         """The config with every default filled in, fit to be shared."""
@@ -74,6 +93,20 @@ class Settings:
         if self.config.mirror:
             config["mirror"] = without_password(self.config.mirror)
         return config
+
+
+def _paper_config(name: str, run: dict[str, Any], user: Config) -> Config:
+    """The user's seed and job sizes apply; the user's methods and edition do not."""
+    dataset = run["dataset"] | {"methods": list(run["methods"]), "bootstrap": PAPER_DRAWS}
+    methods, shared = run["methods"], user.model_dump(include={"seed", "genes_per_job", "chains_per_job"})
+    if user.paper.reduced:
+        dataset["expression"] = dataset["expression"].replace("brem2005/expression", "brem2005/small")
+        brief = {"chains": 2, "steps": 10_000}
+        methods = {
+            label: options | brief if label.startswith("bn-") else options
+            for label, options in methods.items()
+        }
+    return parse_config(shared | {"edition": "pinned", "datasets": {name: dataset}, "methods": methods})
 
 
 def _anchored(value: Any, root: Path) -> Any:

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from priornet.assess.bootstrap import intervals
 from priornet.assess.contingency import contingency
 from priornet.assess.curves import Curve, ratio
 from priornet.assess.universe import Judged, Universe
 from priornet.network.selection import Network
+from priornet.runtime.seeds import generator
 
 COLUMNS = (
     *(
@@ -38,11 +40,13 @@ class Assessment:
     """A row per bin of probability: pairs, their mean probability, the share that is true."""
 
 
-def assess(network: Network, universe: Universe, method: str, reference: str) -> Assessment:
+def assess(
+    network: Network, universe: Universe, method: str, reference: str, draws: int = 0, seed: int = 0
+) -> Assessment:
+    """With `draws`, the row also has bootstrap intervals; every method gets the same draws."""
     judged = universe.judge(network)
     curve = Curve.of(judged.true, judged.score, judged.unlisted_true, judged.unlisted_false)
     pairs, positives = len(universe), len(universe.positives)
-    tp, fp = int((judged.selected & judged.true).sum()), int((judged.selected & ~judged.true).sum())
     brier = np.nan
     if judged.probability is not None:
         brier = ratio(np.square(judged.probability - judged.true).sum() + judged.unlisted_true, pairs)
@@ -51,13 +55,15 @@ def assess(network: Network, universe: Universe, method: str, reference: str) ->
         "reference": reference,
         "edges": int(network.columns["selected"].sum()),
         "scored": pairs,
-        **contingency(tp, fp, positives - tp, pairs - positives - fp),
+        **contingency(*universe.counts(judged.true[judged.selected])),
         "average_precision": curve.average_precision(),
         "auroc": curve.auroc(),
         "prevalence": ratio(positives, pairs),
         "early_precision": curve.early_precision(),
         "brier": brier,
     }
+    if draws:
+        row |= intervals(judged, universe, draws, generator(seed, "bootstrap"))
     return Assessment(row, curve.thinned(), _reliability(judged))
 
 

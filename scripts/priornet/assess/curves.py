@@ -1,6 +1,7 @@
 """ROC and precision-recall curves in which tied pairs enter together."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -48,5 +49,5 @@ class Curve:
         return Curve(self.true[kept], self.false[kept])
 
 
-def ratio(numerator: float, denominator: float) -> float:
+def ratio(numerator: Any, denominator: Any) -> float:
     return float(numerator / denominator) if denominator else np.nan

@@ -1,6 +1,7 @@
 """The gene pairs that a reference can judge, and what a network says of each."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -55,14 +56,25 @@ class Universe:
             & ((regulators != targets) | self.self_edges)
         )
 
-    def __len__(self) -> int:
+    def positive_pairs(self) -> np.ndarray:
+        return np.column_stack(np.divmod(self.positives, 1 << 32))
+
+    def by_regulator(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each gene's number of pairs, and of true ones. An undirected pair belongs to its first gene."""
+        count = partial(np.bincount, minlength=len(self.is_target))
         if self.listed is not None:
-            return len(self.listed)
-        own = int((self.is_regulator & self.is_target).sum())
-        pairs = (int(self.is_regulator.sum()) * int(self.is_target.sum()) - own) // (
-            1 if self.directed else 2
-        )
-        return pairs + own * self.self_edges - int(self._spans(self.known).sum())
+            return count(self.listed >> 32), count(self.positives >> 32)
+        partners = self.is_target.sum() if self.directed else np.cumsum(self.is_target[::-1])[::-1]
+        pairs = self.is_regulator * (partners - self.is_target * (not self.self_edges))
+        return pairs - count(self.known[self._spans(self.known)] >> 32), count(self.positives >> 32)
+
+    def __len__(self) -> int:
+        return int(self.by_regulator()[0].sum())
+
+    def counts(self, chosen: np.ndarray) -> tuple[int, int, int, int]:
+        """TP, FP, FN and TN, from whether each chosen pair is true."""
+        tp, positives = int(chosen.sum()), len(self.positives)
+        return tp, len(chosen) - tp, positives - tp, len(self) - positives - len(chosen) + tp
 
     def judge(self, network: Network) -> Judged:
         columns = network.columns
@@ -78,5 +90,5 @@ class Universe:
             rows, probability = rows[first], None
         true = np.isin(keys[rows], self.positives)
         missed = len(self.positives) - int(true.sum())
-        score, regulator = columns["score"][rows], columns["regulator"][rows]
+        score, regulator = columns["score"][rows], keys[rows] >> 32
         return Judged(true, score, selected, probability, regulator, missed, len(self) - len(rows) - missed)

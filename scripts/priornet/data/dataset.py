@@ -81,6 +81,7 @@ class Dataset:
     prior: Prior | None = None
     known: np.ndarray = field(default_factory=no_pairs)  # (edges, 2): regulator, target
     withheld: np.ndarray = field(default_factory=no_pairs)  # other pairs that trained the prior
+    features: np.ndarray | None = None  # (genes, regulators, features) behind a built prior, unless too many
     symbols: list[str] | None = None
 
     @property

@@ -21,6 +21,7 @@ PAPER_COUNTS = 583, 444
 PAPER_POOL = 6000
 FEWEST_POSITIVES, MOST_POSITIVES = 10, 2000
 TARGETS_SUMMED = 200
+MOST_PAIRS_WITH_FEATURES = 2_000_000
 SURE = 1e-9
 """Potentials stay this far from 0 and 1, which would forbid and force edges."""
 
@@ -113,6 +114,7 @@ def build_potentials(
         prior=Prior.from_matrix(potentials),
         known=np.unique(np.vstack([data.known, _in_data(positives, place)]), axis=0),
         withheld=_in_data(pairs_used[~labels], place),
+        features=_kept_features(model, features, place[data.regulators], place),
     )
     return Potentials(
         data, pd.DataFrame(coefficients).to_dict("records"), training.to_dict("records"), summary
@@ -167,6 +169,18 @@ def _predict(
         evidence = (feature(rows, targets) for feature in features.values())
         potentials[:, block] = model.predict(evidence, log_divisors[rows, None]).clip(SURE, 1 - SURE).T
     return potentials
+
+
+def _kept_features(
+    model: Model, features: dict[str, Feature], regulators: np.ndarray, targets: np.ndarray
+) -> np.ndarray | None:
+    """For lirnet, which weighs them itself."""
+    if len(regulators) * len(targets) > MOST_PAIRS_WITH_FEATURES:
+        return None
+    values = np.stack(
+        [feature(regulators, targets).T.astype(np.float32) for feature in features.values()], axis=2
+    )
+    return np.where(np.isnan(values), model.fills.astype(np.float32), values)
 
 
 def _in_data(pairs: np.ndarray, place: np.ndarray) -> np.ndarray:

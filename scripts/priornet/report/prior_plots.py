@@ -25,7 +25,7 @@ def draw_roc(panel: Axes, curves: dict[str, Curve]) -> None:
         panel.plot(curve.false / curve.false[-1], curve.true / curve.true[-1], **style)
     panel.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, zorder=0)
     panel.set(xlabel="False positive rate", ylabel="True positive rate")
-    panel.legend(loc="lower right")
+    panel.legend(loc="lower right", fontsize=7)
 
 
 def p_link_figure(distribution: pd.Series, curves: dict[str, Curve]) -> Figure:

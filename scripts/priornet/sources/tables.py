@@ -43,6 +43,7 @@ TABLES = {
         for part in ("expression", "samples", "prior", "known", "reference")
     },
     "brem2005/expression": _yeast("yeast_expression.brem_expression", *_BREM, "yeast-tfs"),
+    "brem2005/small": _yeast("yeast_expression.brem_expression", *_BREM, "yeast-tfs", arguments=(30, 90)),
     "brem2005/all-genes": _yeast("yeast_expression.brem_all_genes", *_BREM),
     "spellman1998/expression": _yeast("yeast_expression.cdc15_expression", "spellman1998"),
     "spellman1998/samples": _reader("yeast_expression.cdc15_samples", "spellman1998/combined.txt"),
@@ -63,5 +64,8 @@ TABLES = {
         for network in range(1, 6)
         for part in ("expression", "samples", "reference")
     },
+    "pancreas/expression": _reader("pancreas.expression", "pancreas", "trrust"),
+    "e-mtab-412/expression": _yeast("mage_tab.expression", "e-mtab-412"),
+    "e-mtab-412/samples": _reader("mage_tab.samples", "e-mtab-412/E-MTAB-412.sdrf.txt"),
     "trrust": _reader("interactions.listed_pairs", "trrust", arguments=("\t", 1)),
 }

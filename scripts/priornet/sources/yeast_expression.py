@@ -12,7 +12,6 @@ CELL_CYCLE_TFS = {
     **{"FKH1": "YIL131C", "FKH2": "YNL068C", "NDD1": "YOR372C", "MCM1": "YMR043W", "ACE2": "YLR131C"},
     **{"SWI5": "YDR146C", "MBP1": "YDL056W", "SWI4": "YER111C", "SWI6": "YLR182W"},
 }
-LIRNET_OTHER_GENES = 2820
 
 
 def compendium(path: Path) -> pd.DataFrame:
@@ -46,9 +45,11 @@ def brem_all_genes(path: Path, gene_info: Path, sgd: Path) -> pd.DataFrame:
     return gene_rows(by_id(values, read_aliases("yeast", gene_info, sgd)))
 
 
-def brem_expression(path: Path, gene_info: Path, sgd: Path, tf_list: Path, tf_ids: Path) -> pd.DataFrame:
+def brem_expression(
+    path: Path, gene_info: Path, sgd: Path, tf_list: Path, tf_ids: Path, tfs: int = 333, others: int = 2820
+) -> pd.DataFrame:
     """A stand-in for Lirnet's 3152 genes: the TFs, and the most variable others."""
     values = brem_all_genes(path, gene_info, sgd).set_index("gene")
     is_tf = values.index.isin(yeast_tfs(tf_list, tf_ids)["regulator"])
-    variable = values[~is_tf].var(axis=1).nlargest(LIRNET_OTHER_GENES).index
-    return gene_rows(values[is_tf | values.index.isin(variable)])
+    spread = values.var(axis=1)
+    return gene_rows(values.loc[[*spread[is_tf].nlargest(tfs).index, *spread[~is_tf].nlargest(others).index]])
