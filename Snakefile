@@ -3,8 +3,12 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
+report: "rules/captions/workflow.rst"
+
+
 include: "rules/common.smk"
 include: "rules/lookups.smk"
+include: "rules/needs.smk"
 include: "rules/resources.smk"
 include: "rules/prepare.smk"
 include: "rules/priors.smk"

@@ -1,15 +1,18 @@
 # The bundled example, which runs when no config names a data set. config/README.md lists every key.
 seed: 0
+# genes_per_job: auto # or a number; results are the same
+# mirror: /path/or/url # serves public resources in place of the internet
 datasets:
   time-course:
-    expression: resources/example/expression.tsv # genes x samples
+    expression: resources/example/expression.tsv # genes x samples; the only required key
     samples: resources/example/samples.tsv # sample, series, time
+    # organism: yeast # yeast | mouse | human: matches gene aliases, and allows priors from public knowledge
     regulators: resources/example/regulators.txt # the genes that may regulate; all by default
-    prior: resources/example/prior.tsv # regulator, target, probability
+    prior: resources/example/prior.tsv # regulator, target, probability; or a matrix
     known: resources/example/known.tsv # trusted edges, to learn from; never scored
-    references:
+    references: # networks to judge the results by
       truth: {path: resources/example/reference.tsv, complete: true}
-    methods: [bma-adaptive, ibma-prior, correlation]
+    methods: [bma-adaptive, ibma-prior] # the report describes the first; prior-only is added
   steady-state:
     expression: resources/example/counts.csv # without a sample sheet, the data are steady-state
     scale: counts # log | linear | counts

@@ -1,2 +1,26 @@
+# For --sdm conda. The versions are those of uv.lock, and a test keeps them so.
 channels: [conda-forge]
-dependencies: [python=3.12]
+dependencies:
+  - python=3.11
+  - anndata==0.12.19
+  - jinja2==3.1.6
+  - joblib==1.6.0
+  - matplotlib-base==3.11.2
+  - numba==0.68.0
+  - numpy==2.4.6
+  - openpyxl==3.1.5
+  - pandas==2.3.3
+  - pillow==12.3.0
+  - platformdirs==4.13.0
+  - pooch==1.9.0
+  - pyarrow-core==25.0.0
+  - pydantic==2.14.1
+  - python-igraph==1.0.0
+  - pyyaml==6.0.3
+  - rdata==1.1.0
+  - requests==2.34.2
+  - scikit-learn==1.9.1
+  - scipy==1.17.1
+  - statsmodels==0.15.0
+  - threadpoolctl==3.7.0
+  - tqdm==4.70.1

@@ -9,7 +9,12 @@ rule assess:
         reading=rules.prepare.output.reading,
         references=lambda w: reference_files(w.dataset),
     output:
-        table="results/{dataset}/assessment.tsv",
+        table=report(
+            "results/{dataset}/assessment.tsv",
+            caption="captions/assessment.rst",
+            category="{dataset}",
+            labels={"result": "assessment"},
+        ),
         audit="results/{dataset}/audit.txt",
         names="results/{dataset}/gene_names.tsv",
         assessed="work/{dataset}/assessed.joblib",
@@ -17,6 +22,10 @@ rule assess:
         "logs/{dataset}/assess.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(700, 3),
+        runtime=minutes(10, 0.02),
     params:
         methods=lambda w: dataset_of(w).all_methods(),
         references=lambda w: references(w.dataset),

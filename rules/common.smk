@@ -17,15 +17,23 @@ from priornet import InputError
 from priornet.config import NAME
 from priornet.methods import METHODS
 from priornet.runtime.fingerprint import fingerprint, module_file
+from priornet.runtime.lock import hold_lock
 from priornet.settings import Settings
 
 try:
-    SETTINGS = Settings.of(config, ROOT)
+    SETTINGS = Settings.of(config, workflow.config_settings.configfiles, ROOT)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
 CONFIG = SETTINGS.config
 ENVIRONMENT = str(ROOT / "envs/priornet.yaml")
+
+
+onstart:
+    try:
+        hold_lock(Path(".snakemake/priornet.lock"))
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
 
 
 wildcard_constraints:

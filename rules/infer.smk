@@ -14,6 +14,10 @@ rule plan:
         "logs/{dataset}/{method}/plan.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1800, 10),
+        runtime=plan_minutes,
     params:
         recipe=recipe,
         seed=CONFIG.seed,
@@ -36,6 +40,10 @@ rule run_tasks:
         tasks="genes|chains",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(700, 1.5),
+        runtime=batch_minutes,
     params:
         recipe=recipe,
         code=code("run_tasks"),
@@ -50,7 +58,12 @@ rule gather:
         data=rules.prepare.output.data,
     output:
         edges="results/{dataset}/{method}/edges.tsv",
-        graphml="results/{dataset}/{method}/network.graphml",
+        graphml=report(
+            "results/{dataset}/{method}/network.graphml",
+            caption="captions/network.rst",
+            category="{dataset}",
+            labels={"result": "network of {method}"},
+        ),
         sif="results/{dataset}/{method}/network.sif",
         summary="results/{dataset}/{method}/summary.json",
         network="work/{dataset}/{method}/network.joblib",
@@ -58,6 +71,10 @@ rule gather:
         "logs/{dataset}/{method}/gather.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(700, 4),
+        runtime=minutes(5, 0.01),
     params:
         recipe=recipe,
         code=code("gather"),

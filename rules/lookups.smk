@@ -105,10 +105,11 @@ def checked(wildcards):
     return f"work/{SETTINGS.group_of(wildcards.dataset)}.checked.json"
 
 
-def size_of(wildcards):
-    """Known once the inputs are checked; whatever asks for it waits until then."""
-    done = checkpoints.check_inputs.get(group=SETTINGS.group_of(wildcards.dataset))
-    return Size(**json.loads(Path(done.output[0]).read_text())[wildcards.dataset])
+def checked_size(wildcards):
+    """None until the inputs have been checked."""
+    path = Path(checked(wildcards))
+    size = json.loads(path.read_bytes()).get(wildcards.dataset) if path.exists() else None
+    return size and Size(**size)
 
 
 def reference_files(name):
@@ -132,8 +133,9 @@ def recipe(wildcards):
 
 
 def batches(wildcards):
+    checkpoints.check_inputs.get(group=SETTINGS.group_of(wildcards.dataset))  # no batch is known before this
     method = method_of(wildcards)
-    count = job_count(CONFIG, method, size_of(wildcards))
+    count = job_count(CONFIG, method, checked_size(wildcards))
     return expand(BATCH, tasks=method.tasks, batch=range(1, count + 1), batches=count, **wildcards)
 
 

@@ -24,8 +24,13 @@ rule motif_sites:
         "work/paper/motif_sites.joblib",
     log:
         "logs/paper/motif_sites.log",
+    localrule: True
     conda:
-        ENVIRONMENT
+        str(ROOT / "envs/motifs.yaml")
+    threads: 1
+    resources:
+        mem_mb=memory(700, 20),
+        runtime=minutes(10),
     params:
         code=code("motif_sites"),
     script:
@@ -42,6 +47,10 @@ rule simulate_replicate:
         "logs/paper/replicate-{number}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1800, 10),
+        runtime=minutes(10, 0.5),
     params:
         methods=lambda w: {
             name: recipe for name, recipe in SETTINGS.methods_of(SERIES).items() if name in SIMULATED
@@ -59,12 +68,20 @@ rule lo2012_tables:
         replicates=expand(rules.simulate_replicate.output[0], number=range(1, CONFIG.paper.replicates + 1)),
         potentials=rules.potentials.output.summary.format(dataset=BREM, kind="regulatory-potential"),
     output:
-        tables=expand("results/paper/lo2012/table{number}.tsv", number=[2, 3, 4, 5]),
+        tables=report(
+            expand("results/paper/lo2012/table{number}.tsv", number=[2, 3, 4, 5]),
+            caption="captions/paper.rst",
+            category="lo2012",
+        ),
         section="work/paper/lo2012/section.html",
     log:
         "logs/paper/lo2012.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000, 1),
+        runtime=minutes(10, 0.01),
     params:
         runs=lambda w: paper_runs("lo2012"),
         code=code("lo2012") + fingerprint(PUBLISHED, *TEMPLATES),
@@ -79,12 +96,20 @@ rule gao2011_tables:
         scores=rules.learn_p_link.output.scores.format(**YEAST),
         distribution=rules.learn_p_link.output.distribution.format(**YEAST),
     output:
-        tables=expand("results/paper/gao2011/table{number}.tsv", number=[2, 3, 4, 5, 6]),
+        tables=report(
+            expand("results/paper/gao2011/table{number}.tsv", number=[2, 3, 4, 5, 6]),
+            caption="captions/paper.rst",
+            category="gao2011",
+        ),
         section="work/paper/gao2011/section.html",
     log:
         "logs/paper/gao2011.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000, 2),
+        runtime=minutes(10, 0.01),
     params:
         runs=lambda w: paper_runs("gao2011"),
         code=code("gao2011") + fingerprint(PUBLISHED, *TEMPLATES),

@@ -16,6 +16,10 @@ rule prepare:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(500, 10),
+        runtime=minutes(5, 0.02),
     params:
         reading=lambda w: dataset_of(w).model_dump(include=set(Reading.model_fields)),
         code=code("prepare"),
@@ -36,6 +40,10 @@ checkpoint check_inputs:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(500, 10),
+        runtime=minutes(5, 0.01),
     params:
         datasets=lambda w: {
             name: {

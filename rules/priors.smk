@@ -20,8 +20,13 @@ rule knowledge:
         "logs/priors/{organism}-{edition}/{part}.log",
     wildcard_constraints:
         part="names|go|links|regulation",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1500, 1),
+        runtime=minutes(10, 0.01),
     params:
         code=code("knowledge"),
     script:
@@ -47,6 +52,10 @@ rule potentials:
         kind="regulatory-potential(-2011)?",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1500, 2, pair_bytes=24),
+        runtime=minutes(15, 0.1),
     params:
         evidence=lambda w: evidence(w.dataset),
         seed=CONFIG.seed,
@@ -72,8 +81,13 @@ rule learn_p_link:
         figure=multiext(f"results/{P_LINK}/p_link", ".png", ".pdf"),
     log:
         f"logs/{P_LINK}/p_link.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1500, 10),
+        runtime=minutes(15, 0.1),
     params:
         seed=CONFIG.seed,
         code=code("learn_p_link"),
@@ -94,6 +108,10 @@ rule apply_p_link:
         kind="p-link",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(700, 4, pair_bytes=24),
+        runtime=minutes(10, 0.1),
     params:
         code=code("apply_p_link"),
     script:

@@ -13,12 +13,22 @@ rule describe:
         priors=prior_sections,
         downloads=download_records,
     output:
-        figures=directory("results/{dataset}/figures"),
+        figures=report(
+            directory("results/{dataset}/figures"),
+            patterns=["{name}.png"],
+            caption="captions/figure.rst",
+            category="{dataset}",
+            labels={"result": "figure: {name}"},
+        ),
         section="work/{dataset}/section.html",
     log:
         "logs/{dataset}/describe.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(700, 2),
+        runtime=minutes(5, 0.01),
     params:
         methods=rules.assess.params.methods,
         code=code("describe") + fingerprint(*TEMPLATES),
@@ -30,16 +40,20 @@ rule report:
     input:
         lambda w: list(sections(requested=True).values()),
     output:
-        page="results/report.html",
+        page=report("results/report.html", caption="captions/summary.rst", category="Summary"),
         config="results/config.yaml",
     log:
         "logs/report.log",
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(300, 5),
+        runtime=minutes(5),
     params:
         sections=lambda w: sections(requested=True) | sections(requested=False),
-        config=lambda w: SETTINGS.as_run(),
+        config=lambda w: SETTINGS.as_run(sections(requested=True) | sections(requested=False)),
         code=code("write_report") + fingerprint(*TEMPLATES),
     script:
         "../scripts/write_report.py"

@@ -18,6 +18,10 @@ rule download:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(300),
+        runtime=minutes(120),
     params:
         sha256=lambda w: CATALOGUE[w.key].sha256,
     script:
@@ -34,6 +38,10 @@ rule resource_table:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000, 30),
+        runtime=minutes(10),
     params:
         code=lambda w: code("resource_table", TABLES[w.table].module),
     script:

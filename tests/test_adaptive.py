@@ -228,3 +228,11 @@ def test_on_rapamycin_it_keeps_up_with_its_prior(rapamycin, public_table):
         return average_precision_score(edges.index.isin(reference), edges.score)
 
     assert scored("bma-adaptive") >= 0.97 * scored("prior-only")
+
+
+def test_a_prior_of_high_scores_does_not_flood_the_network():
+    study = time_course(genes=60, series=4)
+    edges = priornet.infer(
+        study.expression, study.samples, study.pairs(np.random.default_rng(0).uniform(0.1, 0.9, (60, 60)))
+    )
+    assert edges.selected.sum() < 3 * 60

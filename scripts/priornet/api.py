@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 from pydantic import ValidationError
-from threadpoolctl import ThreadpoolController
 
 from priornet.config import Reading
 from priornet.data.load import load_dataset
@@ -15,8 +14,6 @@ from priornet.methods import DEFAULT_METHOD, resolve
 from priornet.network.export import edge_table
 from priornet.options import describe
 from priornet.runtime.errors import InputError, refuse
-
-_POOLS = ThreadpoolController()
 
 
 def infer(
@@ -57,9 +54,7 @@ def infer(
     data = loaded.data
     assert data
     refuse(chosen.problems(method, data.size, data.prior is not None))
-    # As in the workflow's jobs: threads inside BLAS would change the order of its sums.
-    with _POOLS.limit(limits=1):
-        network = infer_network(chosen, data, seed, method, threads)
+    network = infer_network(chosen, data, seed, method, threads)
     table = edge_table(network).to_pandas()
     table.attrs = {"summary": network.summary, "audit": loaded.audit.warnings + loaded.audit.notes}
     return table

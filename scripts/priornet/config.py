@@ -1,5 +1,6 @@
 """The config file as one typed model, from which the schema is generated."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -193,3 +194,7 @@ def _without_blanks(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): _without_blanks(item) for key, item in value.items() if item is not None}
     return value
+
+
+if __name__ == "__main__":
+    print(json.dumps(Config.model_json_schema(), indent=2))

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from priornet.data.dataset import Dataset, Prior
 from priornet.engine import Engine, Plan
@@ -26,15 +27,20 @@ def make_plan(method: Method, data: Dataset, seed: int) -> Plan:
         data = replace(data, prior=None)
     elif method.options.control == "shuffled-prior":
         data = replace(data, prior=_shuffled(data, seed))
-    return engine_of(method).plan(data, method.options, seed, **method.preset)
+    engine = engine_of(method)
+    with _one_thread():
+        return engine.plan(data, method.options, seed, **method.preset)
 
 
 def run_tasks(method: Method, plan: Plan, tasks: Sequence[int], label: str, threads: int = 1) -> list[Any]:
     run, label = partial(engine_of(method).run, plan), f"{label}, {method.tasks}"
-    if threads == 1:
-        return list(progress(map(run, tasks), len(tasks), label))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(progress(pool.map(run, tasks), len(tasks), label))
+    with _one_thread(), ThreadPoolExecutor(threads) as pool:
+        return list(progress((pool.map if threads > 1 else map)(run, tasks), len(tasks), label))
+
+
+def _one_thread() -> threadpool_limits:
+    """Threads inside BLAS would change the order of its sums, and use cores that were not given."""
+    return threadpool_limits(1)
 
 
 def _shuffled(data: Dataset, seed: int) -> Prior:
@@ -54,4 +60,5 @@ def infer_network(method: Method, data: Dataset, seed: int, label: str, threads:
     """All three steps in one process."""
     plan = make_plan(method, data, seed)
     results = run_tasks(method, plan, plan.tasks, label, threads)
-    return select(engine_of(method).combine(plan, results), data, method.options)
+    with _one_thread():
+        return select(engine_of(method).combine(plan, results), data, method.options)

@@ -1,7 +1,7 @@
 """What one run works on: the user's config, or else the bundled example."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,8 +29,11 @@ class Settings:
     """Data sets whose inputs are all checked before any of them runs."""
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], root: Path) -> "Settings":
+    def of(cls, given: Mapping[str, Any], files: Iterable[Path], root: Path) -> "Settings":
         """`root` is the workflow's folder, which need not be the working directory."""
+        refuse(
+            [text for path in files for text in _repeated_keys(yaml.compose(Path(path).read_bytes()), path)]
+        )
         if "datasets" not in given:
             example = _anchored(
                 yaml.safe_load((root / "config/config.yaml").read_text(encoding="utf-8")), root
@@ -84,15 +87,27 @@ class Settings:
     def methods_of(self, dataset: str) -> dict[str, tuple[str, dict[str, Any]]]:
         return {name: self.owners[dataset].recipe(name) for name in self.datasets[dataset].all_methods()}
 
-    def as_run(self) -> dict[str, Any]:
-        """The config with every default filled in, fit to be shared."""
+    def as_run(self, shown: Collection[str]) -> dict[str, Any]:
+        """The config with every default filled in, fit to be shared, for the data sets shown."""
         config = self.config.model_dump(exclude_none=True)
-        for dataset in self.config.datasets:
+        config["datasets"] = {name: one for name, one in config["datasets"].items() if name in shown}
+        config["methods"] = {}
+        for dataset in config["datasets"]:
             for name, (use, _) in self.methods_of(dataset).items():
                 config["methods"][name] = {"use": use, **self.config.method(name).options.model_dump()}
         if self.config.mirror:
             config["mirror"] = without_password(self.config.mirror)
         return config
+
+
+def _repeated_keys(node: yaml.Node | None, path: Path) -> Iterator[str]:
+    """YAML readers silently keep only the last."""
+    seen = set()
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        if str(key.value) in seen:
+            yield f"{path}, line {key.start_mark.line + 1}: the key '{key.value}' is repeated. Merge or rename it."
+        seen.add(str(key.value))
+        yield from _repeated_keys(value, path)
 
 
 def _paper_config(name: str, run: dict[str, Any], user: Config) -> Config:

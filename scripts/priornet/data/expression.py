@@ -35,6 +35,7 @@ def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, a
     source = table.source
     if len(table.header) < 2 or not len(table):
         raise InputError(f"{source} needs a header, a column of names and columns of numbers.")
+    table = table.with_names_first()
     row_names = table.text(0)
     if sheet:
         missed = _match(sheet.samples, table.header[1:]).count([])
@@ -173,6 +174,10 @@ def _check_gene_names(
             f"{source}: gene number {examples(i + 1 for i in unusable)} has no name, or a tab or line break "
             "in it. Name it or remove it."
         )
+    if all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in names) and sum(
+        "." in name for name in names
+    ) * 2 > len(names):
+        raise InputError(f"{source}: its genes would be {examples(names)}. Add a first column of gene names.")
     if dates := [name for name in names if DATE.fullmatch(name.casefold())]:
         audit.warn(
             f"{source}: these gene names look like dates made by a spreadsheet, and are kept as they are: "

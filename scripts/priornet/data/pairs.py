@@ -47,7 +47,7 @@ def read_pairs(table: Table, index: GeneIndex, regulators: np.ndarray | None, au
             )
         return _edge_list(table, regulator, target, value, index, audit)
     if _is_matrix(table, index):
-        return _matrix(table, index, regulators, audit)
+        return _matrix(table.with_names_first(), index, regulators, audit)
     # SIF files put the kind of edge between the two genes.
     width = len(table.header)
     matches = [index.count([table.header[i], *table.labels(i)[0]]) for i in range(min(width, 3))]
@@ -101,19 +101,28 @@ def _edge_list(
             cells = table.describe_cells(bad, [value], rows)
             raise InputError(f"{table.source}: not a finite number: {cells}. Correct these cells.")
         kept &= ~np.isnan(numbers[:, 0])
+        if not kept.any():
+            raise InputError(
+                f"{table.source}: the column '{table.header[value]}' is empty. Fill it in or remove it."
+            )
         values = numbers[kept, 0]
     heading = "" if value is None else header_key(table.header[value])
     return Pairs(table.source, regulators[kept], targets[kept], values, heading, dangling)
 
 
 def _matrix(table: Table, index: GeneIndex, regulators: np.ndarray | None, audit: Audit) -> Pairs:
-    source, row_names, columns = table.source, table.text(0), range(1, len(table.header))
-    index.report([*row_names, *table.header[1:]], source, audit)
+    source, row_names, columns = (
+        table.source,
+        table.text(0),
+        [i for i in range(1, len(table.header)) if not table.is_text(i) or index.count([table.header[i]])],
+    )
+    column_names = [table.header[i] for i in columns]
+    index.report([*row_names, *column_names], source, audit)
     values, bad = table.numbers(columns)
     if bad.any():
         cells = table.describe_cells(bad, columns, row_names)
         raise InputError(f"{source}: not a finite number: {cells}. Correct these cells.")
-    rows, across = index.find(row_names), index.find(table.header[1:])
+    rows, across = index.find(row_names), index.find(column_names)
     if (rows == LOST).all() or (across == LOST).all():
         raise InputError(
             f"{source} is read as a matrix, but its rows ({examples(row_names)}) and columns "

@@ -22,7 +22,7 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
             f"{genes[pairs.regulators[i]]} -> {genes[pairs.targets[i]]}: {values[i]:g}" for i in rows
         )
 
-    yes_or_no = bool(((values == 0) | (np.abs(values) == 1)).all())
+    yes_or_no = bool(((values == 0) | (values == 1) | (values == -1)).all())
     as_probabilities = pairs.heading == "probability" and len(values) < len(data.genes) * candidates / 2
     yes_or_no &= not as_probabilities
     if (values < 0).any() and (pairs.heading == "matrix" or yes_or_no):
@@ -34,21 +34,22 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
             "Rescale them to probabilities."
         )
 
-    slots = data.slot[pairs.regulators]
+    slots = data.slot.astype(np.int32)[pairs.regulators]
     usable = slots >= 0
     if not usable.any():
         raise InputError(
             f"{source}: none of its regulators is in the regulator list. "
             "If it runs from target to regulator, swap its columns or transpose it."
         )
-    keys = (pairs.targets.astype(np.int64) * candidates + slots)[usable]
-    order = np.argsort(keys, kind="stable")
-    keys, listed = keys[order], values[usable][order]
-    again = np.flatnonzero(keys[1:] == keys[:-1])
-    if len(clashes := again[listed[again] != listed[again + 1]]):
-        rivals = np.zeros(len(values), bool)
-        rivals[np.flatnonzero(usable)[order[np.r_[clashes[:2], clashes[:2] + 1]]]] = True
+    # A genome-size prior has tens of millions of pairs, so its arrays are narrow and short-lived.
+    keys = pairs.targets.astype(np.uint32) * np.uint32(candidates) + slots.astype(np.uint32)
+    keys[~usable] = np.iinfo(np.uint32).max
+    order = np.argsort(keys, kind="stable")[: usable.sum()]
+    keys, listed = keys[order], values[order]
+    if len(clashes := np.flatnonzero((keys[1:] == keys[:-1]) & (listed[1:] != listed[:-1]))):
+        rivals = np.isin(np.arange(len(values)), order[np.r_[clashes[:2], clashes[:2] + 1]])
         raise InputError(f"{source} gives a pair several values: {named(rivals)}. Keep one for each pair.")
+    del order
 
     rest = base_rate(candidates)
     if yes_or_no:
@@ -65,5 +66,5 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
         forbidden, forced = (listed == 0).sum(), (listed == 1).sum()
         if forbidden or forced:
             audit.warn(f"{source}: a prior of 0 forbids {forbidden} edges, and one of 1 forces {forced}.")
-    starts = np.searchsorted(keys, np.arange(len(data.genes) + 1) * candidates)
+    starts = np.searchsorted(keys, np.arange(len(data.genes) + 1, dtype=np.uint32) * np.uint32(candidates))
     return Prior(starts, (keys % candidates).astype(np.uint16), listed, candidates, rest)

@@ -1,5 +1,6 @@
 """A grid of cells as the user supplied it: names stay text until a reader asks for numbers."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,7 @@ from priornet.runtime.errors import InputError
 MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$"
 THOUSANDS = r"^-?[1-9]\d{0,2}(,\d{3})+$"
+NAME_HEADING = re.compile(r"^$|gene|id$|^id|entrez|name|orf|probe|^samples?$|regulator")
 CELLS_AT_ONCE = 2_000_000
 
 
@@ -43,6 +45,19 @@ class Table:
         """The distinct texts of a column, and each row's index into them."""
         cells = self.columns[column].cast(pa.string()).fill_null("").dictionary_encode().combine_chunks()
         return [name.strip() for name in cells.dictionary.to_pylist()], cells.indices.to_numpy()
+
+    def is_text(self, column: int) -> bool:
+        """Judged by its first cells."""
+        values, bad, _ = _parse(self.columns[column][:100].cast(pa.string()))
+        return bool(bad.any() and np.isnan(values).all())
+
+    def with_names_first(self) -> "Table":
+        """If the first column holds measurements, the first column of text takes its place."""
+        if NAME_HEADING.search(header_key(self.header[0])) or self.is_text(0):
+            return self
+        first = next((i for i in range(len(self.header)) if self.is_text(i)), 0)
+        order = [first, *(i for i in range(len(self.header)) if i != first)]
+        return replace(self, header=[self.header[i] for i in order], columns=[self.columns[i] for i in order])
 
     def with_header_as_row(self) -> "Table":
         columns = [

@@ -83,12 +83,15 @@ def _workbook(path: Path, audit: Audit) -> Table:
     import openpyxl
 
     book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    sheet = book.worksheets[0]
-    if len(book.worksheets) > 1:
-        audit.warn(f"{path}: read the first of its {len(book.worksheets)} sheets, '{sheet.title}'.")
-    sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table short
-    rows = [["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
+    sheets = {}
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs store a wrong size, which would cut the table short
+        sheets[sheet.title] = [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
     book.close()
+    title = max(sheets, key=lambda name: sum(len(row) - row.count("") for row in sheets[name]))
+    rows = sheets[title]
+    if len(sheets) > 1:
+        audit.warn(f"{path}: read the largest of its {len(sheets)} sheets, '{title}'.")
     start = _header_row(rows, path, audit)
     width = max(map(len, rows[start:]))
     header, *body = (row + [""] * (width - len(row)) for row in rows[start:])

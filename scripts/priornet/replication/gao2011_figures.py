@@ -32,8 +32,11 @@ def _distribution(run: Run, genome: pd.DataFrame) -> Figure:
 def _roc_panels(benchmarks: list[tuple[Run, str]], methods: list[str] | None = None) -> Figure:
     figure, axes = panels(len(benchmarks), height=4)
     for panel, (run, reference) in zip(axes, benchmarks, strict=True):
+        judged = {method: run.assessment(method, reference) for method in methods or run.networks}
         draw_roc(
-            panel, {method: run.assessment(method, reference).curve for method in methods or run.networks}
+            panel,
+            {method: one.curve for method, one in judged.items()},
+            [one.row["auroc"] for one in judged.values()],
         )
         panel.set_title(f"{run.name}, {reference}")
     return figure

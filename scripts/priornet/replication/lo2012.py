@@ -16,11 +16,11 @@ from priornet.report.figures import BLUE, GREY, line_styles, panels, shared_lege
 
 FIGURES = (
     "edges",
-    "p_value",
     "tpr",
-    "misclassified",
-    "tp",
     "oe",
+    "tp",
+    "misclassified",
+    "p_value",
     "average_precision",
     "prevalence",
     *INTERVAL_COLUMNS,
@@ -82,7 +82,7 @@ def simulation_rows(run: Run, replicates: list[Row]) -> list[Row]:
             .mean()
             .to_dict()
         )
-        spread = {f"{name}_sd": results[name].std() for name in ("tpr", "average_precision")}
+        spread = {f"{name}_sd": round(results[name].std(), 12) for name in ("tpr", "average_precision")}
         row = {"method": method, "replicates": len(results), **means, **spread}
         rows.append({**run.label, **row, **published("lo2012", "table5", str(method))})
     return rows

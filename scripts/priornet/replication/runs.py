@@ -55,6 +55,11 @@ def published(paper: str, table: str, key: str) -> Row:
     }
 
 
+def _side_by_side(row: Row) -> Row:
+    """Each published figure right after ours."""
+    return {key: row[key] for name in row for key in (name, f"published_{name}") if key in row}
+
+
 def publish(
     title: str,
     runs: list[Run],
@@ -64,6 +69,9 @@ def publish(
     section: str,
 ) -> None:
     """Tables and figures are keyed by file name, and come with their captions."""
+    tables = {
+        name: (caption, [_side_by_side(row) for row in rows]) for name, (caption, rows) in tables.items()
+    }
     for name, (_, rows) in tables.items():
         write_records(folder / f"{name}.tsv", rows)
     images = [(save_figure(figure, folder / name), caption) for name, (caption, figure) in figures.items()]

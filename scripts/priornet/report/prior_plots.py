@@ -18,10 +18,10 @@ def shares_by_tenth(values: np.ndarray, counts: np.ndarray | None = None) -> np.
     return totals / max(totals.sum(), 1)
 
 
-def draw_roc(panel: Axes, curves: dict[str, Curve]) -> None:
+def draw_roc(panel: Axes, curves: dict[str, Curve], areas: list[float]) -> None:
     styles = line_styles(curves)
-    for name, curve in curves.items():
-        style: dict[str, Any] = styles[name] | {"label": f"{name}, AUC {curve.auroc():.3f}"}
+    for (name, curve), area in zip(curves.items(), areas, strict=True):
+        style: dict[str, Any] = styles[name] | {"label": f"{name}, AUC {area:.3f}"}
         panel.plot(curve.false / curve.false[-1], curve.true / curve.true[-1], **style)
     panel.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, zorder=0)
     panel.set(xlabel="False positive rate", ylabel="True positive rate")
@@ -34,5 +34,5 @@ def p_link_figure(distribution: pd.Series, curves: dict[str, Curve]) -> Figure:
     axes[0].bar(TENTHS[:-1] + 0.05, shares, 0.09, color=BLUE, log=True)
     axes[0].set(xlabel="p_link", ylabel="Share of all gene pairs")
     if curves:
-        draw_roc(axes[1], curves)
+        draw_roc(axes[1], curves, [curve.auroc() for curve in curves.values()])
     return figure

@@ -1,11 +1,13 @@
 """Files that appear whole or not at all."""
 
 import csv
+import glob
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import joblib
 
@@ -15,8 +17,10 @@ def atomic(path: str | Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` once the block has succeeded."""
     final = Path(path)
     final.parent.mkdir(parents=True, exist_ok=True)
-    # A fixed name, so that a rerun overwrites what a killed job left.
-    scratch = final.with_name(f".{final.name}.partial")
+    # A killed job leaves its scratch file, and one that outlived its run may still be writing to it.
+    for stale in final.parent.glob(f".{glob.escape(final.name)}.*.partial"):
+        stale.unlink(missing_ok=True)
+    scratch = final.with_name(f".{final.name}.{uuid4().hex}.partial")
     try:
         yield scratch
         scratch.replace(final)

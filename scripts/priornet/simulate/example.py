@@ -13,6 +13,24 @@ from priornet.simulate.study import Study, write_table
 GENES, REGULATORS = 40, 12
 
 
+def _rna_seq_course(weights: np.ndarray, rng: np.random.Generator) -> dict[str, pd.DataFrame]:
+    """Read counts as featureCounts lays them out, and a sheet with times as people type them."""
+    minutes = np.array([0, 30, 60, 120, 180, 240, 360, 480])
+    course = Study.of(Kinetics(weights, rng).series(6, minutes, 0.05), weights, minutes)
+    assert course.samples is not None
+    depth = rng.uniform(0.6, 1.6, course.expression.shape[1])
+    reads = (20 + course.expression * rng.uniform(500, 4000, (GENES, 1))) * depth
+    counts = pd.DataFrame(
+        rng.poisson(reads), reads.index.rename("Geneid"), "aligned/" + reads.columns + ".bam"
+    )
+    counts.insert(0, "Length", rng.integers(600, 4000, GENES))
+    typed = [f"{time // 60} h" if time % 60 == 0 else f"{time} min" for time in course.samples["time"]]
+    return {
+        "rnaseq_counts.tsv": counts.reset_index(),
+        "rnaseq_samples.csv": course.samples.assign(time=typed),
+    }
+
+
 def write_example(folder: Path) -> None:
     rng = np.random.default_rng(0)
     weights = np.triu(random_network(GENES, REGULATORS, rng, parents=2.2, hubs=0.6))
@@ -34,6 +52,7 @@ def write_example(folder: Path) -> None:
             names="regulator"
         ),
     }
+    tables |= _rna_seq_course(weights, rng)
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         write_table(table, folder / name)

@@ -1,6 +1,8 @@
 """The Gene Ontology, and its annotations as GAF 2.x, NCBI's gene2go or a table with a row per term."""
 
 import io
+import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,6 +27,9 @@ GAF_COLUMNS = {
     6: "evidence",
     12: "taxon",
 }
+OBO_TAG = re.compile(
+    r"^(id:|alt_id:|namespace:|is_obsolete:|is_a:|relationship: part_of) (\S+)", re.MULTILINE
+)
 LEAST_SHARE_OF_TERMS = 0.8
 
 
@@ -95,18 +100,32 @@ def read_citations(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
     return links.explode("paper").dropna().drop_duplicates()
 
 
-def read_gene_ontology(organism: str, aliases: Aliases, ontology: Path, annotations: Path) -> GeneOntology:
-    import obonet
-
-    with reading(ontology, "an ontology in OBO format"), _text(ontology) as text:
-        graph = obonet.read_obo(text, ignore_obsolete=False)
-    namespace = dict(graph.nodes(data="namespace"))
-    if undefined := [term for term, name in namespace.items() if name is None]:
+def _terms(path: Path) -> dict[str, dict[str, list[str]]]:
+    """An OBO file's terms that are in use: id -> tag -> values. is_a and part_of both become `parent`."""
+    terms = {}
+    with reading(path, "an ontology in OBO format"), _text(path) as text:
+        for stanza in re.split(r"^(?=\[)", text.read(), flags=re.MULTILINE):
+            if stanza.startswith("[Term]"):
+                tags = defaultdict(list)
+                for tag, value in OBO_TAG.findall(stanza):
+                    tags["parent" if tag in ("is_a:", "relationship: part_of") else tag.rstrip(":")].append(
+                        value
+                    )
+                if tags["is_obsolete"] != ["true"]:
+                    terms[tags["id"][0]] = tags
+        if not terms:
+            raise ValueError("it has no [Term]")
+    if undefined := sorted({parent for tags in terms.values() for parent in tags["parent"]} - terms.keys()):
         raise InputError(
-            f"{ontology} is truncated: it refers to terms that it lacks, such as {examples(undefined)}."
+            f"{path} is truncated: it refers to terms that it lacks, such as {examples(undefined)}."
         )
-    live = {term: facts for term, facts in graph.nodes(data=True) if facts.get("is_obsolete") != "true"}
-    primary = {name: term for term, facts in live.items() for name in [term, *facts.get("alt_id", [])]}
+    return terms
+
+
+def read_gene_ontology(organism: str, aliases: Aliases, ontology: Path, annotations: Path) -> GeneOntology:
+    terms = _terms(ontology)
+    namespace = {term: "".join(tags["namespace"]) for term, tags in terms.items()}
+    primary = {name: term for term, tags in terms.items() for name in [term, *tags["alt_id"]]}
 
     rows = _annotations(annotations, organism, aliases)[["gene", "term"]].dropna()
     if rows.empty:
@@ -123,11 +142,7 @@ def read_gene_ontology(organism: str, aliases: Aliases, ontology: Path, annotati
 
     @cache
     def ancestors(term: str) -> frozenset[str]:
-        parents = (
-            parent
-            for _, parent, relation in graph.out_edges(term, keys=True)
-            if relation in ("is_a", "part_of") and namespace[parent] == namespace[term]
-        )
+        parents = (parent for parent in terms[term]["parent"] if namespace[parent] == namespace[term])
         return frozenset([term]).union(*map(ancestors, parents))
 
     lineages = {term: ancestors(term) for term in rows["term"].unique()}

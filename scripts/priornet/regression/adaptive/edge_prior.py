@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from priornet.data.dataset import Dataset, Prior
-from priornet.priors.log_odds import logit
+from priornet.data.dataset import REGULATORS_PER_GENE, Dataset, Prior
+from priornet.priors.log_odds import expit, logit
 from priornet.regression.adaptive.hubs import Hubs, fit_weight
 
 MOST_PRIOR_SHARE = 0.25
 """In a small network the base rate would make every other pair an edge."""
+MOST_EXPECTED = 2 * REGULATORS_PER_GENE
 DECISIVE = 60.0
 ROUNDS = 3
 
@@ -23,6 +24,8 @@ class EdgePrior:
     """Whether an edge and its reverse compete for the same evidence, as they do at steady state."""
     reverse: Prior | None
     weight: float = 1.0
+    excess: float = 0.0
+    """Taken from the log-odds of a prior that expects more edges than genes can have."""
     hubs: Hubs | None = None
     seen: dict[int, np.ndarray] = field(default_factory=dict)
     """The Bayes factors, by target, from which the hubs were learned."""
@@ -31,11 +34,15 @@ class EdgePrior:
     def of(cls, data: Dataset, one_way: bool, weight: float) -> "EdgePrior":
         rate = min(replace(data, prior=None).prior_of(0)[0], MOST_PRIOR_SHARE)
         reverse = data.prior.reversed(data.regulators, data.slot) if data.prior and one_way else None
-        return cls(data, float(logit(rate)), one_way, reverse, weight)
+        return cls(data, float(logit(rate)), one_way, reverse, weight, _excess(data))
 
     def support(self, target: int, prior: Prior | None) -> np.ndarray:
         """A prior's log-odds above the base. It is infinite where a pair is forced, or is no candidate."""
-        support = logit(prior.of(target)) - self.base if prior else np.zeros(len(self.data.regulators))
+        support = (
+            logit(prior.of(target)) - self.excess - self.base
+            if prior
+            else np.zeros(len(self.data.regulators))
+        )
         support[self.data.regulators == target] = -np.inf
         return support
 
@@ -81,6 +88,17 @@ class EdgePrior:
             hubs = Hubs.fit(learned.weighted(support).clip(-DECISIVE, DECISIVE), factors, spreads, self.base)
             learned = replace(learned, hubs=hubs, seen=dict(zip(targets.tolist(), factors, strict=True)))
         return learned
+
+
+def _excess(data: Dataset) -> float:
+    """Scores such as p_link rank pairs well, but taken as probabilities they would give a gene dozens of regulators."""
+    targets = range(0, len(data.genes), -(-len(data.genes) // 200))
+    log_odds = logit(np.concatenate([data.prior_of(target)[data.regulators != target] for target in targets]))
+    log_odds, excess = log_odds[np.isfinite(log_odds)], 0.0
+    if expit(log_odds).sum() > MOST_EXPECTED * len(targets):
+        while (surplus := expit(log_odds - excess).sum() / (REGULATORS_PER_GENE * len(targets))) > 1.01:
+            excess += float(np.log(surplus))
+    return excess
 
 
 def one_way_factors(log_factors: np.ndarray, reverse_odds: np.ndarray) -> np.ndarray:

@@ -1,0 +1,110 @@
+"""Every method at each size that it allows, through the workflow and the API, and each step's share."""
+
+import multiprocessing
+import resource
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import priornet
+from measure import RESULTS, seconds, simulated, workflow, write_dataset
+from priornet.data.dataset import Size
+from priornet.methods import DEFAULT_METHOD, METHODS
+from priornet.report.figures import line_styles, panels, save_figure, shared_legend
+
+Rows = Iterator[dict[str, Any]]
+SIZES = [(100, 100, 97), (3556, 3556, 97), (20_000, 1500, 84)]
+"""Genes, regulators and series of six times."""
+LONGEST = 900
+"""Estimated CPU seconds past which a method is left out at a size."""
+
+
+def in_new_process(call: Callable[[], Any]) -> Any:
+    """So that one measurement's memory is not counted in the next."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(call).result()
+
+
+def _write(size: tuple[int, int, int]) -> dict[str, Any]:
+    return write_dataset(*simulated(*size), RESULTS / "fresh" / "x".join(map(str, size)))
+
+
+def _api(dataset: dict[str, Any], method: str) -> dict[str, float]:
+    files = {role: dataset[role] for role in ("expression", "samples", "regulators", "prior")}
+    taken = seconds(partial(priornet.infer, **files, method=method, threads=2), 1)
+    return {"seconds": taken, "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+
+
+def _folder(dataset: dict[str, Any], name: str) -> Path:
+    return Path(dataset["expression"]).with_name(name)
+
+
+def methods(sizes: list[tuple[int, int, int]] = SIZES, names: tuple[str, ...] = tuple(METHODS)) -> Rows:
+    """On 2 cores, from files to the edge table."""
+    rows = []
+    for genes, regulators, series in sizes:
+        dataset, size = (
+            in_new_process(partial(_write, (genes, regulators, series))),
+            Size(genes, regulators, 6 * series, True),
+        )
+        for name in names:
+            method = METHODS[name]
+            if (
+                method.problems(name, size, True)
+                or method.task_count(size) * method.seconds(size, method.options) > LONGEST
+            ):
+                continue
+            config = {"datasets": {"simulated": dataset | {"methods": [name]}}}
+            costs = {
+                "workflow": workflow(
+                    _folder(dataset, "run"), config, f"results/simulated/{name}/edges.tsv", "--forceall"
+                ),
+                "api": in_new_process(partial(_api, dataset, name)),
+            }
+            rows.append(
+                {"method": name, "genes": genes}
+                | {f"{way}_{key}": cost[key] for way, cost in costs.items() for key in cost}
+            )
+            yield rows[-1]
+    _plot(pd.DataFrame(rows))
+
+
+def _plot(table: pd.DataFrame) -> None:
+    figure, axes = panels(2, 5, 5)
+    styles = line_styles(table["method"])
+    for panel, (column, label) in zip(
+        axes, [("workflow_seconds", "Seconds"), ("workflow_peak_mb", "Peak MB")], strict=True
+    ):
+        for method, rows in table.groupby("method", sort=False):
+            panel.loglog(rows["genes"], rows[column], marker="o", markersize=3, **styles[str(method)])
+        panel.set(xlabel="Genes", ylabel=f"{label}, workflow on 2 cores")
+    shared_legend(figure)
+    save_figure(figure, RESULTS / "scaling")
+
+
+def steps() -> Rows:
+    """The default method on 3556 genes, a stage at a time; each includes Snakemake's own start."""
+    dataset = in_new_process(partial(_write, SIZES[1]))
+    run = partial(workflow, _folder(dataset, "steps"), {"datasets": {"simulated": dataset}})
+    work = _folder(dataset, "steps") / "work/simulated"
+    plans = [f"work/simulated/{name}/plan.joblib" for name in (DEFAULT_METHOD, "prior-only")]
+    yield {"job": "reading and checking", **run("work/datasets.checked.json")}
+    yield {"job": "plans", **run(*plans)}
+    yield {"job": "inference jobs, 2 cores", **run("--until", "run_tasks")}
+    batches = [str(path.relative_to(work.parents[1])) for path in work.glob("*/genes-*")]
+    yield {"job": "inference jobs, 1 core", **run(*batches, "--force", cores=1)}
+    yield {"job": "gathering, assessment and report", **run()}
+    yield {"job": "Snakemake's start, with nothing to do", **run()}
+
+
+def growth() -> Rows:
+    """The default method, from files to the report, as targets and samples grow tenfold."""
+    for size in [(2000, 1500, 8), (2000, 1500, 84), SIZES[2]]:
+        dataset = in_new_process(partial(_write, size))
+        cost = workflow(_folder(dataset, "growth"), {"datasets": {"simulated": dataset}})
+        page = (_folder(dataset, "growth") / "results/report.html").stat().st_size / 1e6
+        yield {"genes": size[0], "regulators": size[1], "samples": 6 * size[2], **cost, "report_mb": page}
