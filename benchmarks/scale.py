@@ -19,7 +19,7 @@ from priornet.report.figures import line_styles, panels, save_figure, shared_leg
 Rows = Iterator[dict[str, Any]]
 SIZES = [(100, 100, 97), (3556, 3556, 97), (20_000, 1500, 84)]
 """Genes, regulators and series of six times."""
-LONGEST = 900
+LONGEST = 300
 """Estimated CPU seconds past which a method is left out at a size."""
 
 

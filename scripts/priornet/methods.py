@@ -80,7 +80,10 @@ def _scan(size: "Size", options: Options) -> float:
 
 
 def _sampling(size: "Size", options: AdaptiveOptions) -> float:
-    return 4 * _scan(size, options) + options.steps * max(size.regulators, 400) * 6e-9
+    per_step = max(size.regulators, 400) * 9e-9
+    if size.regulators > 6000:  # too many for their products to be stored
+        per_step += size.regulators * size.samples * 2e-10
+    return 4 * _scan(size, options) + options.steps * per_step
 
 
 def _forest(size: "Size", options: ForestOptions) -> float:
