@@ -46,6 +46,6 @@ def priors() -> Iterator[dict[str, Any]]:
         pd.DataFrame(brem[:genes]).to_csv(folder / "expression.csv")
         dataset = {"expression": "expression.csv", "organism": "yeast", "prior": prior}
         cost = workflow(
-            folder, {"edition": "pinned", "datasets": {"yeast": dataset}}, f"work/yeast/prior/{prior}.joblib"
+            folder, {"edition": "pinned", "datasets": {"yeast": dataset}}, f"work/yeast/prior/{prior}.pickle"
         )
         yield {"job": f"{prior} for {genes} x {genes} yeast genes, from download", **cost}

@@ -6,6 +6,7 @@ import shutil
 import pandas as pd
 
 import accuracy
+import papers
 import scale
 import speed
 from current_edition import current_edition
@@ -13,7 +14,7 @@ from measure import RESULTS
 from priors import priors
 
 SPEED = [speed.ibma, speed.default_method, speed.lasso, speed.bayesian_networks, priors, current_edition]
-SCALE = [scale.methods, scale.steps, scale.growth]
+SCALE = [scale.methods, scale.steps, scale.growth, papers.paper, papers.full_rapamycin]
 ACCURACY = [accuracy.dream, accuracy.syntren, accuracy.yeast, accuracy.simulations, accuracy.parts]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in [*SPEED, *SCALE, *ACCURACY]}
 

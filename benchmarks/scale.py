@@ -19,7 +19,7 @@ from priornet.report.figures import line_styles, panels, save_figure, shared_leg
 Rows = Iterator[dict[str, Any]]
 SIZES = [(100, 100, 97), (3556, 3556, 97), (20_000, 1500, 84)]
 """Genes, regulators and series of six times."""
-LONGEST = 300
+LONGEST = 150
 """Estimated CPU seconds past which a method is left out at a size."""
 
 
@@ -91,7 +91,7 @@ def steps() -> Rows:
     dataset = in_new_process(partial(_write, SIZES[1]))
     run = partial(workflow, _folder(dataset, "steps"), {"datasets": {"simulated": dataset}})
     work = _folder(dataset, "steps") / "work/simulated"
-    plans = [f"work/simulated/{name}/plan.joblib" for name in (DEFAULT_METHOD, "prior-only")]
+    plans = [f"work/simulated/{name}/plan.pickle" for name in (DEFAULT_METHOD, "prior-only")]
     yield {"job": "reading and checking", **run("work/datasets.checked.json")}
     yield {"job": "plans", **run(*plans)}
     yield {"job": "inference jobs, 2 cores", **run("--until", "run_tasks")}

@@ -3,7 +3,6 @@ channels: [conda-forge]
 dependencies:
   - python=3.11
   - biopython==1.88
-  - joblib==1.6.0
   - numba==0.68.0
   - numpy==2.4.6
   - pandas==2.3.3

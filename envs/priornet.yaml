@@ -4,7 +4,6 @@ dependencies:
   - python=3.11
   - anndata==0.12.19
   - jinja2==3.1.6
-  - joblib==1.6.0
   - matplotlib-base==3.11.2
   - numba==0.68.0
   - numpy==2.4.6

@@ -17,7 +17,7 @@ rule assess:
         ),
         audit="results/{dataset}/audit.txt",
         names="results/{dataset}/gene_names.tsv",
-        assessed="work/{dataset}/assessed.joblib",
+        assessed="work/{dataset}/assessed.pickle",
     log:
         "logs/{dataset}/assess.log",
     conda:
@@ -29,6 +29,7 @@ rule assess:
     params:
         methods=lambda w: dataset_of(w).all_methods(),
         references=lambda w: references(w.dataset),
+        evidence=lambda w: evidence(w.dataset),
         draws=lambda w: dataset_of(w).bootstrap,
         seed=CONFIG.seed,
         code=code("assess"),

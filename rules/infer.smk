@@ -1,7 +1,7 @@
 # In: a checked data set. An engine's plan, its tasks in batches, and their gathering: no rule knows a method.
 # Out: results/<dataset>/<method>/{edges.tsv,network.graphml,network.sif,summary.json}
 
-BATCH = "work/{dataset}/{method}/{tasks}-{batch}-of-{batches}.joblib"
+BATCH = "work/{dataset}/{method}/{tasks}-{batch}-of-{batches}.pickle"
 
 
 rule plan:
@@ -9,7 +9,7 @@ rule plan:
         data=lambda w: data_for(w.dataset, w.method),
         checked=lambda w: ancient(checked(w)),
     output:
-        "work/{dataset}/{method}/plan.joblib",
+        "work/{dataset}/{method}/plan.pickle",
     log:
         "logs/{dataset}/{method}/plan.log",
     conda:
@@ -66,7 +66,7 @@ rule gather:
         ),
         sif="results/{dataset}/{method}/network.sif",
         summary="results/{dataset}/{method}/summary.json",
-        network="work/{dataset}/{method}/network.joblib",
+        network="work/{dataset}/{method}/network.pickle",
     log:
         "logs/{dataset}/{method}/gather.log",
     conda:

@@ -61,7 +61,7 @@ def evidence(name):
 def data_for(name, method):
     """The data set with the prior that this method uses."""
     kind = SETTINGS.datasets[name].built_prior(SETTINGS.owners[name].method(method))
-    return WITH_PRIOR.format(dataset=name, kind=kind) if kind else f"work/{name}/data.joblib"
+    return WITH_PRIOR.format(dataset=name, kind=kind) if kind else f"work/{name}/data.pickle"
 
 
 def built_priors(name):

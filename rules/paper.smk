@@ -21,7 +21,7 @@ rule motif_sites:
         features=downloaded("sgd/SGD_features.tab"),
         aliases=KNOWLEDGE.format(part="names", **YEAST),
     output:
-        "work/paper/motif_sites.joblib",
+        "work/paper/motif_sites.pickle",
     log:
         "logs/paper/motif_sites.log",
     localrule: True
@@ -42,7 +42,7 @@ rule simulate_replicate:
         data=data_for(SERIES, "ibma-prior"),
         truth=rules.gather.output.network.format(dataset=SERIES, method="ibma-prior"),
     output:
-        "work/paper/replicate-{number}.joblib",
+        "work/paper/replicate-{number}.pickle",
     log:
         "logs/paper/replicate-{number}.log",
     conda:

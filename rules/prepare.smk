@@ -1,5 +1,5 @@
 # In: a data set's own files.
-# Out: work/<dataset>/data.joblib, and work/<group>.checked.json once every input has passed its checks.
+# Out: work/<dataset>/data.pickle, and work/<group>.checked.json once every input has passed its checks.
 
 from priornet.config import Reading
 
@@ -9,8 +9,8 @@ rule prepare:
     input:
         unpack(own_inputs),
     output:
-        data="work/{dataset}/data.joblib",
-        reading="work/{dataset}/reading.joblib",
+        data="work/{dataset}/data.pickle",
+        reading="work/{dataset}/reading.pickle",
     log:
         "logs/{dataset}/prepare.log",
     localrule: True
@@ -29,8 +29,8 @@ rule prepare:
 
 checkpoint check_inputs:
     input:
-        data=lambda w: expand("work/{dataset}/data.joblib", dataset=SETTINGS.groups[w.group]),
-        reading=lambda w: expand("work/{dataset}/reading.joblib", dataset=SETTINGS.groups[w.group]),
+        data=lambda w: expand("work/{dataset}/data.pickle", dataset=SETTINGS.groups[w.group]),
+        reading=lambda w: expand("work/{dataset}/reading.pickle", dataset=SETTINGS.groups[w.group]),
         references=lambda w: [file for name in SETTINGS.groups[w.group] for file in reference_files(name)],
         evidence=lambda w: [file for name in SETTINGS.groups[w.group] for file in evidence(name).values()],
     output:

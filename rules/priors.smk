@@ -1,9 +1,9 @@
 # In: an organism's downloads, and a checked data set.
 # Out: the data set with a built prior, and that prior's tables in results/<dataset>/prior/ or results/priors/.
 
-KNOWLEDGE = "work/priors/{organism}-{edition}/{part}.joblib"
+KNOWLEDGE = "work/priors/{organism}-{edition}/{part}.pickle"
 P_LINK = "priors/{organism}-{edition}"
-WITH_PRIOR = "work/{dataset}/prior/{kind}.joblib"
+WITH_PRIOR = "work/{dataset}/prior/{kind}.pickle"
 
 
 wildcard_constraints:
@@ -73,7 +73,7 @@ rule learn_p_link:
             if w.organism == "yeast"
         ],
     output:
-        model=f"work/{P_LINK}/p_link.joblib",
+        model=f"work/{P_LINK}/p_link.pickle",
         section=f"work/{P_LINK}/p_link.html",
         summary=f"results/{P_LINK}/summary.json",
         scores=f"results/{P_LINK}/log_likelihood_scores.tsv",

@@ -6,6 +6,7 @@ import numpy as np
 
 from priornet.assess.assessment import COLUMNS, assess
 from priornet.assess.universe import Universe
+from priornet.data.pairs import read_evidence
 from priornet.data.reference import read_references
 from priornet.runtime.files import load, save, write_text, write_tsv
 from priornet.runtime.logs import logged
@@ -14,9 +15,10 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    versions = [load(path, mapped=True) for path in snakemake.input.data]
+    versions = [load(path) for path in snakemake.input.data]
     unscored = np.vstack([pairs for data in versions for pairs in (data.known, data.withheld)])
     index, audit = load(snakemake.input.reading)
+    read_evidence(snakemake.params.evidence, index, audit)  # for the audit alone
     references = read_references(snakemake.params.references, index, unscored, audit)
     universes = {name: Universe(one, unscored, len(index.genes)) for name, one in references.items()}
     assessments = [

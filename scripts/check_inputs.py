@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from priornet.data.audit import Audit
 from priornet.data.dataset import no_pairs
 from priornet.data.pairs import read_evidence
 from priornet.data.reference import read_references
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     problems, sizes = [], {}
     for i, (name, wanted) in enumerate(snakemake.params.datasets.items()):
-        data = load(snakemake.input.data[i], mapped=True)
-        index, audit = load(snakemake.input.reading[i])
+        data = load(snakemake.input.data[i])
+        index, earlier = load(snakemake.input.reading[i])
+        audit = Audit(problems=earlier.problems)
         if index:
             read_references(wanted["references"], index, no_pairs(), audit)
             read_evidence(wanted["evidence"], index, audit)
@@ -29,6 +31,7 @@ with logged(snakemake.log[0]):
                 audit.problems += built_prior_problems(data.size)
             for method, recipe in wanted["methods"].items():
                 audit.problems += resolve(*recipe).problems(method, data.size, has_prior)
+        audit.announce(f"{name}: ")
         problems += [f"{name}: {problem}" for problem in audit.problems]
     refuse(problems)
     write_json(snakemake.output[0], sizes)

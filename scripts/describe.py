@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     paths = dict(zip(snakemake.params.methods, snakemake.input.networks, strict=True))
-    networks = {method: load(path, mapped=True) for method, path in paths.items()}
+    networks = {method: load(path) for method, path in paths.items()}
     assessments, audit, _ = load(snakemake.input.assessed)
     folder = Path(snakemake.output.figures)
     priors = [Path(path).read_text(encoding="utf-8") for path in snakemake.input.priors]

@@ -16,9 +16,9 @@ with logged(snakemake.log[0]):
     method = resolve(*snakemake.params.recipe)
     results = {task: result for batch in snakemake.input.batches for task, result in load(batch).items()}
     edges = engine_of(method).combine(
-        load(snakemake.input.plan, mapped=True), [results.pop(task) for task in sorted(results)]
+        load(snakemake.input.plan), [results.pop(task) for task in sorted(results)]
     )
-    network = select(edges, load(snakemake.input.data, mapped=True), method.options)
+    network = select(edges, load(snakemake.input.data), method.options)
     for name, value in network.summary.items():
         log.info("%s, %s: %s: %s", snakemake.wildcards.dataset, snakemake.wildcards.method, name, value)
     write_edges(network, snakemake.output.edges)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     job = snakemake.wildcards
-    plan = load(snakemake.input.plan, mapped=True)
+    plan = load(snakemake.input.plan)
     tasks = plan.tasks[int(job.batch) - 1 :: int(job.batches)]
     label = f"{job.dataset}, {job.method}, job {job.batch} of {job.batches}"
     results = run_tasks(resolve(*snakemake.params.recipe), plan, tasks, label, snakemake.threads)

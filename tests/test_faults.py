@@ -77,7 +77,7 @@ def test_a_second_run_in_the_same_folder_is_refused(tmp_path):
     ) as other:
         other.stdout.readline()
         assert "Another run is at work" in snakemake(tmp_path, config=CONFIG, fails=True)
-    assert not (tmp_path / "work/study/data.joblib").exists()
+    assert not (tmp_path / "work/study/data.pickle").exists()
 
 
 @as_root

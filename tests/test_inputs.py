@@ -10,7 +10,7 @@ import pytest
 
 import priornet
 from priornet import InputError
-from priornet.data import expression as expression_rules
+from priornet.data import limits
 from priornet.data.load import load_dataset
 from priornet.data.samples import parse_times
 from support import EXAMPLE, by_pair, prior_for, read_edges, snakemake, time_course
@@ -297,6 +297,11 @@ def test_three_times_by_three_replicates_runs_and_says_how_little_that_is(method
 
 
 def test_past_the_size_limit_comes_a_refusal_with_an_estimate():
-    assert expression_rules.MOST_GENES > 25_000 and expression_rules.MOST_SAMPLES > 10_000
+    assert limits.MOST_GENES > 25_000 and limits.MOST_SAMPLES > 10_000
     message = refusal(pd.DataFrame(np.ones((60_001, 3))), None)
     assert "60,001 genes" in message and "estimated" in message and "Restrict" in message
+    assert "30,000 samples" in refusal(pd.DataFrame(np.broadcast_to(1.0, (50_000, 30_000)), copy=False), None)
+
+
+def test_an_empty_list_of_known_edges_is_no_list():
+    assert not len(read(known=pd.DataFrame(columns=["regulator", "target"])).data.known)

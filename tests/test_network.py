@@ -88,3 +88,30 @@ def test_a_shuffled_prior_keeps_each_targets_values():
     )
     assert given.groupby("target").prior.apply(list).equals(shuffled.groupby("target").prior.apply(list))
     assert (given.regulator != shuffled.regulator).mean() > 0.6
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_copes_with_tiny_and_lopsided_data(method):
+    quick = (
+        {"trees": 5}
+        if method == "genie3"
+        else {"chains": 2, "steps": 2000}
+        if method.startswith("bn-")
+        else {}
+    )
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        genes, series, times = rng.integers([2, 1, 3], [7, 4, 7])
+        study = time_course(genes, series, times, seed)
+        prior = study.pairs(rng.choice([0, 1, 0.2, 0.7], (genes, genes), p=[0.2, 0.1, 0.4, 0.3]))
+        prior.loc[1, "probability"] = 0.3
+        values = study.expression.mask(rng.random(study.expression.shape) < 0.03 * (times > 4))
+        inputs = {
+            "prior": prior,
+            "regulators": study.regulators[: rng.integers(1, genes + 1)],
+            "known": prior.iloc[1:7, :2],
+        }
+        edges = priornet.infer(values, study.samples if seed % 2 else None, method=method, **inputs, **quick)
+        assert edges.score.is_monotonic_decreasing and set(edges.regulator) <= set(inputs["regulators"])
+        assert edges.probability.isna().all() or edges.probability.between(0, 1).all()

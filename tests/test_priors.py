@@ -85,7 +85,7 @@ def test_potentials_from_a_users_evidence_are_calibrated_and_mark_their_training
     loaded = load_dataset(study.expression, known=study.truth().sample(150, random_state=0))
     tables = {"good": 1.5 * truth + rng.normal(size=truth.shape), "noise": rng.normal(size=truth.shape)}
     evidence = {
-        name: read_pairs(frame_table(study.pairs(values, "score"), name), loaded.index, None, Audit())
+        name: read_pairs(frame_table(study.pairs(values, "score"), name), loaded.index, Audit())
         for name, values in tables.items()
     }
     built = build_potentials(loaded.data, evidence, None, 2012, seed=0)

@@ -7,7 +7,6 @@ import pytest
 from scipy.stats import false_discovery_control, fisher_exact
 from sklearn.metrics import average_precision_score
 
-from mage_tab_files import write_mage_tab
 from priornet.assess import motifs
 from priornet.assess.bootstrap import intervals
 from priornet.assess.contingency import chi_square
@@ -19,6 +18,7 @@ from priornet.inference import infer_network
 from priornet.methods import METHODS
 from priornet.replication.runs import published
 from priornet.simulate.fitted import FittedModel
+from priornet.simulate.mage_tab import write_mage_tab
 from priornet.sources import mage_tab
 from priornet.sources.promoters import jaspar_matrices, promoters
 from support import snakemake, time_course

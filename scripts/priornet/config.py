@@ -17,7 +17,7 @@ from priornet.sources.tables import TABLES
 RESOURCE = "resource:"
 NAME = r"\w[\w.+-]*"
 BUILT_PRIORS = ("regulatory-potential", "p-link")
-RESERVED_NAMES = r"paper|figures|priors?|download|tables|.*\.(html|tsv|txt|yaml|md|json|joblib|log)"
+RESERVED_NAMES = r"paper|figures|priors?|download|tables|.*\.(html|tsv|txt|yaml|md|json|pickle|log)"
 
 
 def _usable_name(name: str) -> str:

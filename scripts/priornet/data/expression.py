@@ -8,13 +8,13 @@ from typing import Literal
 import numpy as np
 
 from priornet.data.audit import Audit
+from priornet.data.limits import check_size
 from priornet.data.names import fold
 from priornet.data.samples import CONDITION, SAMPLE, SERIES, TIME, Sheet, repeated, sheet_from_columns
 from priornet.data.table import Table, header_key
 from priornet.runtime.errors import InputError, examples
 
 Duplicates = Literal["refuse", "mean", "sum"]
-MOST_GENES, MOST_SAMPLES = 60_000, 20_000
 ANNOTATIONS = {"chr", "start", "end", "strand", "length", "genelength", "entrez", "entrezid", "gweight"}
 SUMMARY_ROW = re.compile(
     r"totals?|grand total|__(no_feature|ambiguous|too_low_aqual|not_aligned|alignment_.*)"
@@ -43,7 +43,7 @@ def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, a
     else:
         transposed = table.find(("time", "timepoint", "series")) is not None or table.find(SAMPLE) == 0
     genes, samples = (len(table.header) - 1, len(table))[:: 1 if transposed else -1]
-    _check_size(source, genes, len(sheet.samples) if sheet else samples)
+    check_size(source, genes, len(sheet.samples) if sheet else samples)
     audit.note(f"{source}: read with genes in {'columns' if transposed else 'rows'}.")
 
     if transposed:
@@ -75,16 +75,6 @@ def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, a
     first = {name: i for i, name in reversed(list(enumerate(sheet.samples)))}
     sheet = _take(sheet, [first[name] for name in kept])
     return Expression(source, genes_kept, sheet, np.ascontiguousarray(merged.T))
-
-
-def _check_size(source: str, genes: int, samples: int) -> None:
-    if genes > MOST_GENES or samples > MOST_SAMPLES:
-        raise InputError(
-            f"{source} has {genes:,} genes and {samples:,} samples; the limit is {MOST_GENES:,} genes and "
-            f"{MOST_SAMPLES:,} samples. The expression values and gene correlations would take an estimated "
-            f"{genes * (4 * samples + genes) * 8e-9:,.1f} GB. Restrict the table to the genes that vary, "
-            "and pool or subsample the samples."
-        )
 
 
 def _match(wanted: list[str], present: list[str]) -> list[list[int]]:

@@ -59,21 +59,20 @@ def load_dataset(
     index = GeneIndex(data.genes, aliases or Aliases(), set_aside=read.genes)
     if aliases:
         data = replace(data, symbols=index.symbols(read.source, audit))
-    listed = None
     if regulators is not None:
         with audit.collecting():
-            listed = _read_regulators(regulators, index, audit)
-            data = replace(data, regulators=listed)
+            index.regulators = _read_regulators(regulators, index, audit)
+            data = replace(data, regulators=index.regulators)
     if prior is not None:
         with audit.collecting():
-            pairs = read_pairs(open_table(prior, "prior", audit), index, listed, audit)
+            pairs = read_pairs(open_table(prior, "prior", audit), index, audit)
             pa.default_memory_pool().release_unused()  # the text of a genome-size prior takes a gigabyte
             data = replace(data, prior=interpret_prior(pairs, data, audit))
     if known is not None:
         with audit.collecting():
-            data = replace(
-                data, known=read_pairs(open_table(known, "known", audit), index, listed, audit).edges()
-            )
+            table = open_table(known, "known", audit)
+            if len(table) or index.count(table.header):
+                data = replace(data, known=read_pairs(table, index, audit).edges())
     return Loaded(None if audit.problems else data, index, audit)
 
 

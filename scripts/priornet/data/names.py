@@ -40,6 +40,7 @@ class GeneIndex:
     def __init__(self, genes: Sequence[str], aliases: Aliases, set_aside: Iterable[str] = ()) -> None:
         self.genes = genes
         self.aliases = aliases
+        self.regulators: np.ndarray | None = None  # the user's list, which shows which way a matrix runs
         self._exact = dict.fromkeys(set_aside, LOST) | {gene: i for i, gene in enumerate(genes)}
         self._folded = defaultdict(list)
         self._by_id = defaultdict(list)

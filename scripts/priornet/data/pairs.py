@@ -34,8 +34,7 @@ class Pairs:
         return np.unique(pairs if self.values is None else pairs[self.values != 0], axis=0)
 
 
-def read_pairs(table: Table, index: GeneIndex, regulators: np.ndarray | None, audit: Audit) -> Pairs:
-    """`regulators` are the user's list, which shows which way a matrix runs."""
+def read_pairs(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
     if len(table.header) < 2:
         raise InputError(f"{table.source} needs two columns, regulator and target; it has only one.")
     regulator, target = table.find(REGULATOR), table.find(TARGET)
@@ -47,7 +46,7 @@ def read_pairs(table: Table, index: GeneIndex, regulators: np.ndarray | None, au
             )
         return _edge_list(table, regulator, target, value, index, audit)
     if _is_matrix(table, index):
-        return _matrix(table.with_names_first(), index, regulators, audit)
+        return _matrix(table.with_names_first(), index, audit)
     # SIF files put the kind of edge between the two genes.
     width = len(table.header)
     matches = [index.count([table.header[i], *table.labels(i)[0]]) for i in range(min(width, 3))]
@@ -110,7 +109,7 @@ def _edge_list(
     return Pairs(table.source, regulators[kept], targets[kept], values, heading, dangling)
 
 
-def _matrix(table: Table, index: GeneIndex, regulators: np.ndarray | None, audit: Audit) -> Pairs:
+def _matrix(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
     source, row_names, columns = (
         table.source,
         table.text(0),
@@ -128,7 +127,7 @@ def _matrix(table: Table, index: GeneIndex, regulators: np.ndarray | None, audit
             f"{source} is read as a matrix, but its rows ({examples(row_names)}) and columns "
             f"({examples(table.header[1:])}) do not both name genes such as {examples(index.genes)}."
         )
-    if _is_transposed(values, rows, across, regulators, source):
+    if _is_transposed(values, rows, across, index.regulators, source):
         audit.note(
             f"{source}: the regulator list shows that this matrix is transposed: column regulates row."
         )
@@ -168,5 +167,5 @@ def read_evidence(paths: dict[str, str], index: GeneIndex, audit: Audit) -> dict
     tables = {}
     for name, path in paths.items():
         with audit.collecting():
-            tables[name] = read_pairs(open_table(path, "evidence", audit), index, None, audit)
+            tables[name] = read_pairs(open_table(path, "evidence", audit), index, audit)
     return tables

@@ -44,10 +44,10 @@ def read_reference(
 ) -> Reference:
     """A complete reference knows every edge among the data set's genes, as that of a simulation does."""
     every_gene = np.arange(len(index.genes))
-    pairs = read_pairs(open_table(path, "reference", audit), index, None, audit)
+    pairs = read_pairs(open_table(path, "reference", audit), index, audit)
     absent = no_pairs()
     if negatives is not None:
-        listed = read_pairs(open_table(negatives, "negatives", audit), index, None, audit)
+        listed = read_pairs(open_table(negatives, "negatives", audit), index, audit)
         absent = np.column_stack([listed.regulators, listed.targets])
     regulators, targets = (every_gene, every_gene) if complete else _spanned(pairs, known)
     return Reference(pairs.edges(), absent if len(absent) else None, regulators, targets, directed)

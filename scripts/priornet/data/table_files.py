@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from priornet.data.audit import Audit
+from priornet.data.limits import check_shape
 from priornet.data.table import Table
 from priornet.runtime.errors import InputError, examples
 
@@ -51,6 +52,8 @@ def frame_table(frame: Any, source: str) -> Table:
         raise InputError(f"{source} must be a pandas DataFrame, not {type(frame).__name__}.")
     if frame.empty and source in ("expression", "samples"):
         raise InputError(f"{source} is empty.")
+    if source == "expression":
+        check_shape(source, *frame.shape)
     header = [str(name).strip() for name in frame.columns]
     if all(dtype == "float64" for dtype in frame.dtypes):
         columns = [pa.chunked_array([values]) for values in frame.to_numpy().T]
@@ -73,7 +76,9 @@ def _frame_column(values: "pd.Series") -> pa.ChunkedArray:
 def _h5ad(path: Path, audit: Audit) -> Table:
     import anndata
 
-    frame = anndata.read_h5ad(path).to_df().T.astype(float)
+    stored = anndata.read_h5ad(path, backed="r")
+    check_shape(str(path), stored.n_vars, stored.n_obs)
+    frame = stored.to_memory().to_df().T.astype(float)
     audit.note(f"{path}: read the matrix X, with var as genes and obs as samples.")
     table = frame_table(frame, "expression")
     return Table(str(path), ["gene", *table.header[1:]], table.columns)

@@ -19,6 +19,7 @@ Kind = Literal["lasso", "lar", "lirnet"]
 FOLDS = 5
 GRID = np.geomspace(1, 0.02, 15)
 """Penalties, as shares of the smallest one that selects nothing."""
+STAGES = 5, 7, 9, 11, 15
 MOST_MEMBERS = 200
 LIRNET_RIDGE, LIRNET_ROUNDS, LIRNET_TARGETS = 0.05, 3, 300
 
@@ -83,10 +84,14 @@ def _coefficients(plan: PenalisedPlan, target: int) -> np.ndarray:
             gram, places, held, products, scales, ridge, penalties * share, plan.kind != "lar", most
         )
 
-    errors = sum(
-        np.square(response[rows] - path(rows, penalties) @ predictors[rows].T).sum(axis=1)
-        for rows in plan.folds
-    )
+    # The far end of a path costs most, and is needed only while the error still falls.
+    for length in STAGES:
+        errors = sum(
+            np.square(response[rows] - path(rows, penalties[:length]) @ predictors[rows].T).sum(axis=1)
+            for rows in plan.folds
+        )
+        if np.argmin(errors) < length - 1:
+            break
     coefficients[listed] = path(np.empty(0, int), penalties[[np.argmin(errors)]])[0]
     return np.where(np.abs(coefficients) > 1e-12, coefficients, 0)
 

@@ -31,7 +31,7 @@ class Run:
     @classmethod
     def read(cls, name: str, data: str, note: str, assessed: str, networks: dict[str, str]) -> "Run":
         assessments, _, universes = load(assessed)
-        opened = {method: load(path, mapped=True) for method, path in networks.items()}
+        opened = {method: load(path) for method, path in networks.items()}
         return cls(name, data, note, opened, assessments, universes)
 
     @property

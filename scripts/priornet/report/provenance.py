@@ -3,16 +3,20 @@
 import hashlib
 import json
 import platform
+import re
 from importlib.metadata import version
 from pathlib import Path
 
 from priornet import __version__
 
+RECORD = r"resources/downloads/.*\.json"
+
 
 def provenance(paths: list[str]) -> list[dict[str, str]]:
     """A row for each input: the record that its download left, or else its checksum."""
     return [
-        json.loads(Path(path).read_bytes()) if path.endswith(".json") else _checksum(path) for path in paths
+        json.loads(Path(path).read_bytes()) if re.fullmatch(RECORD, path) else _checksum(path)
+        for path in paths
     ]
 
 

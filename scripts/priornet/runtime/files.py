@@ -3,13 +3,15 @@
 import csv
 import glob
 import json
+import mmap
+import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import joblib
+LARGE_ARRAY, ALIGNMENT = 1 << 20, 64
 
 
 @contextmanager
@@ -52,11 +54,29 @@ def write_records(path: str | Path, records: list[dict[str, Any]]) -> None:
 
 
 def save(path: str | Path, value: Any) -> None:
-    """Hand a value to a later step."""
-    with atomic(path) as scratch:
-        joblib.dump(value, scratch)
+    """Hand a value to a later step: a pickle, followed by its large arrays as raw bytes."""
+    large: list[memoryview] = []
+
+    def stays_inside(buffer: pickle.PickleBuffer) -> bool:
+        if is_large := buffer.raw().nbytes >= LARGE_ARRAY:
+            large.append(buffer.raw())
+        return not is_large
+
+    pickled = pickle.dumps(value, protocol=5, buffer_callback=stays_inside)
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        pickle.dump((pickled, [len(raw) for raw in large]), file)
+        for raw in large:
+            file.write(bytes(-file.tell() % ALIGNMENT))
+            file.write(raw)
 
 
-def load(path: str | Path, mapped: bool = False) -> Any:
-    """What `save` wrote. Mapped arrays are read only where used, and jobs share their memory."""
-    return joblib.load(path, mmap_mode="c" if mapped else None)
+def load(path: str | Path) -> Any:
+    """What `save` wrote. Large arrays share one map of the file: jobs read only what they use, and only once."""
+    with Path(path).open("rb") as file:
+        pickled, sizes = pickle.load(file)
+        end, mapped = file.tell(), memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+    large = []
+    for size in sizes:
+        end += -end % ALIGNMENT + size
+        large.append(mapped[end - size : end])
+    return pickle.loads(pickled, buffers=large)

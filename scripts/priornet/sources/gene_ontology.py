@@ -100,7 +100,7 @@ def read_citations(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
     return links.explode("paper").dropna().drop_duplicates()
 
 
-def _terms(path: Path) -> dict[str, dict[str, list[str]]]:
+def _terms(path: Path) -> dict[str, defaultdict[str, list[str]]]:
     """An OBO file's terms that are in use: id -> tag -> values. is_a and part_of both become `parent`."""
     terms = {}
     with reading(path, "an ontology in OBO format"), _text(path) as text:

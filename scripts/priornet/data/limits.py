@@ -1,0 +1,23 @@
+"""The largest expression table that priornet takes."""
+
+from priornet.runtime.errors import InputError
+
+MOST_GENES, MOST_SAMPLES = 60_000, 20_000
+
+
+def check_size(source: str, genes: int, samples: int) -> None:
+    if genes > MOST_GENES or samples > MOST_SAMPLES:
+        raise InputError(
+            f"{source} has {genes:,} genes and {samples:,} samples; the limit is {MOST_GENES:,} genes and "
+            f"{MOST_SAMPLES:,} samples. The expression values and gene correlations would take an estimated "
+            f"{genes * (4 * samples + genes) * 8e-9:,.1f} GB. Restrict the table to the genes that vary, "
+            "and pool or subsample the samples."
+        )
+
+
+def check_shape(source: str, rows: int, columns: int) -> None:
+    """Before a table is copied or read whole, when it could still run either way."""
+    if (
+        max(rows, columns) > MOST_GENES + 10 or min(rows, columns) > MOST_SAMPLES + 10
+    ):  # with room for annotations
+        check_size(source, rows, columns)
