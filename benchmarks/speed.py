@@ -1,6 +1,7 @@
 """priornet beside each installed peer, on one core, through the API."""
 
 import shutil
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
@@ -68,7 +69,7 @@ def lasso() -> Rows:
     x = public_table("brem2005/expression")
     tfs = x.index.intersection(public_table("yeast-tfs")["regulator"])
     targets = x.drop(tfs).iloc[:PEER_TARGETS].to_numpy()
-    with threadpool_limits(1):
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         theirs = (
             seconds(lambda: [LassoCV().fit(x.loc[tfs].T.to_numpy(), y) for y in targets], 1)
             / len(targets)

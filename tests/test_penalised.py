@@ -20,12 +20,12 @@ def problem(seed, rows, count):
 
 @pytest.mark.parametrize(("rows", "count"), [(60, 12), (30, 80)])
 @pytest.mark.parametrize("seed", range(4))
-def test_a_folds_weighted_elastic_net_agrees_with_scikit_learn(seed, rows, count):
+def test_the_weighted_elastic_net_agrees_with_scikit_learn(seed, rows, count):
     x, y, rng = problem(seed, rows, count)
     scales, ridge = (rng.uniform(0.5, 2, count), 0.0) if seed % 2 else (np.ones(count), 3.0 * seed)
     products = y[5:] @ x[5:]
     penalties = np.geomspace(1, 0.02, 8) * np.abs(products * scales).max()
-    path = lars_path(x.T @ x, np.arange(count), x[:5], products, scales, ridge, penalties, True, count)
+    path = lars_path(x[5:].T @ x[5:], np.arange(count), products, scales, ridge, penalties, True, count)
     for penalty, found in zip(penalties, path, strict=True):
         total = penalty + ridge
         model = linear_model.ElasticNet(total / (rows - 5), l1_ratio=penalty / total, fit_intercept=False)
@@ -38,7 +38,7 @@ def test_lar_keeps_its_members_equally_correlated_with_the_residual(seed):
     x, y, _ = problem(seed, 40, 25)
     x[:, 20] = x[:, 0]
     penalties = np.geomspace(0.99, 0.01, 10) * np.abs(y @ x).max()
-    path = lars_path(x.T @ x, np.arange(25), x[:0], y @ x, np.ones(25), 0.0, penalties, False, 25)
+    path = lars_path(x.T @ x, np.arange(25), y @ x, np.ones(25), 0.0, penalties, False, 25)
     for penalty, beta in zip(penalties, path, strict=True):
         correlation = np.abs((y - x @ beta) @ x)
         np.testing.assert_allclose(correlation[beta != 0], penalty)

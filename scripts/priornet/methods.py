@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_METHOD = "bma-adaptive"
 MOST_BAYES_GENES = 1000
-MOST_IN_GRAM = 30_000
+MOST_IN_GRAM = 10_000
 MOST_BUILT_PAIRS = 200_000_000
 
 
@@ -66,7 +66,7 @@ class Method:
         if "kind" in self.preset and type(self.options) is Options and size.regulators > MOST_IN_GRAM:
             found.append(
                 f"{name} is limited to {MOST_IN_GRAM:,} regulators; the correlations of {size.regulators:,} would take "
-                f"an estimated {size.regulators**2 * 8e-9:.1f} GB. Restrict `regulators`."
+                f"an estimated {size.regulators**2 * 6 * 8e-9:.1f} GB. Restrict `regulators`."
             )
         if isinstance(self.options, OrderOptions) and self.options.dynamic and not size.time_series:
             found.append(
@@ -100,7 +100,7 @@ def _ibma(seconds: float, without_prior: str | None = None, **preset: Any) -> Me
 def _penalised(kind: str, options: Options, without_prior: str | None = None) -> Method:
     def cost(size: "Size", options: Options) -> float:
         candidates = min(size.regulators, getattr(options, "shortlist", size.regulators))
-        return _scan(size, options) + candidates * min(size.samples, candidates, 200) ** 2 * 1.5e-9
+        return _scan(size, options) + candidates * min(size.samples, candidates, 200) ** 2 * 4e-10
 
     return Method("priornet.regression.penalised", options, cost, {"kind": kind}, without_prior)
 

@@ -10,7 +10,6 @@ from priornet.runtime.jit import kernel
 def lars_path(
     gram: np.ndarray,
     candidates: np.ndarray,
-    held_out: np.ndarray,
     products: np.ndarray,
     scales: np.ndarray,
     ridge: float,
@@ -20,8 +19,7 @@ def lars_path(
 ) -> np.ndarray:
     """Coefficients (penalties, candidates), for falling penalties. The path ends at `most` members.
 
-    candidates: places in `gram`. held_out: (rows, candidates), the rows to take out of `gram` for a fold.
-    products: with the response, on the rows that remain. scales: a candidate's penalty is divided by its scale.
+    candidates: places in `gram`. products: with the response. scales: each candidate's penalty is divided by it.
     """
     count = len(candidates)
     path, beta, left = np.zeros((len(penalties), count)), np.zeros(count), products * scales
@@ -37,9 +35,6 @@ def lars_path(
                 break
             for i in range(count):
                 rows[size, i] = gram[candidates[entering], candidates[i]]
-            for row in held_out:
-                for i in range(count):
-                    rows[size, i] -= row[entering] * row[i]
             rows[size, entering] += ridge
             for i in range(count):
                 rows[size, i] *= scales[entering] * scales[i]

@@ -30,9 +30,10 @@ class PenalisedPlan(Plan):
     design: Design
     kind: Kind
     shortlist: int | None
-    gram: np.ndarray | None
-    """Of all regulators, where there is no shortlist."""
     folds: list[np.ndarray]
+    """The rows held out of each fit. The last fit is the final one, and holds out none."""
+    grams: list[np.ndarray]
+    """Of all regulators for each fit, where there is no shortlist."""
     meta_prior: MetaPrior | None = None
 
 
@@ -45,9 +46,9 @@ def plan(data: Dataset, options: Options, seed: int, kind: Kind) -> PenalisedPla
     if units.max() + 1 < FOLDS:
         units = np.arange(len(series)) * FOLDS // len(series)
     fold = (rng.permutation(units.max() + 1) % FOLDS)[units]
-    gram = None if length else design.predictors @ design.predictors.T
-    folds = [np.flatnonzero(fold == number) for number in np.unique(fold)]
-    current = PenalisedPlan(range(len(data.genes)), data, design, kind, length, gram, folds)
+    folds = [np.flatnonzero(fold == number) for number in [*np.unique(fold), FOLDS]]
+    grams = [] if length else _grams(design.predictors, folds)
+    current = PenalisedPlan(range(len(data.genes)), data, design, kind, length, folds, grams)
     if kind == "lirnet":
         targets = np.sort(rng.permutation(len(data.genes))[:LIRNET_TARGETS])
         meta_prior = MetaPrior.flat(data, targets)
@@ -60,6 +61,11 @@ def plan(data: Dataset, options: Options, seed: int, kind: Kind) -> PenalisedPla
     return current
 
 
+def _grams(predictors: np.ndarray, folds: list[np.ndarray]) -> list[np.ndarray]:
+    whole = predictors @ predictors.T
+    return [whole - predictors[:, rows] @ predictors[:, rows].T for rows in folds]
+
+
 def _coefficients(plan: PenalisedPlan, target: int) -> np.ndarray:
     data, design, response = plan.data, plan.design, plan.design.responses[target]
     correlation, listed = design.correlations(target), np.flatnonzero(data.candidates(target))
@@ -68,31 +74,35 @@ def _coefficients(plan: PenalisedPlan, target: int) -> np.ndarray:
     coefficients = np.zeros(len(correlation))
     if not len(listed):
         return coefficients
-    predictors = design.predictors[listed].T
-    gram, places = (
-        (predictors.T @ predictors, np.arange(len(listed))) if plan.gram is None else (plan.gram, listed)
-    )
+    grams, places = plan.grams, listed
+    if plan.shortlist:
+        grams, places = _grams(design.predictors[listed], plan.folds), np.arange(len(listed))
     scales = 1 / plan.meta_prior.penalties(target)[listed] if plan.meta_prior else np.ones(len(listed))
     penalties = GRID * np.abs(correlation[listed] * scales).max()
+    held = np.array([np.bincount(rows, minlength=len(response)) for rows in plan.folds])
+    products = ((1 - held) * response @ design.predictors.T)[:, listed]
 
-    def path(rows: np.ndarray, penalties: np.ndarray) -> np.ndarray:
-        held, share = np.ascontiguousarray(predictors[rows]), 1 - len(rows) / len(response)
-        products = correlation[listed] - response[rows] @ held
-        most = max(1, min(MOST_MEMBERS, len(listed), len(response) - len(rows) - 1))
-        ridge = LIRNET_RIDGE * share * (plan.kind == "lirnet")
+    def path(fit: int, penalties: np.ndarray) -> np.ndarray:
+        rows = len(response) - len(plan.folds[fit])
+        share, most = rows / len(response), max(1, min(MOST_MEMBERS, len(listed), rows - 1))
+        ridge, lasso = LIRNET_RIDGE * share * (plan.kind == "lirnet"), plan.kind != "lar"
         return lars_path(
-            gram, places, held, products, scales, ridge, penalties * share, plan.kind != "lar", most
+            grams[fit], places, products[fit].copy(), scales, ridge, penalties * share, lasso, most
+        )
+
+    def errors(fit: int, length: int) -> np.ndarray:
+        found, rows = path(fit, penalties[:length]), plan.folds[fit]
+        used = found.any(axis=0)
+        return np.square(response[rows] - found[:, used] @ design.predictors[np.ix_(listed[used], rows)]).sum(
+            axis=1
         )
 
     # The far end of a path costs most, and is needed only while the error still falls.
     for length in STAGES:
-        errors = sum(
-            np.square(response[rows] - path(rows, penalties[:length]) @ predictors[rows].T).sum(axis=1)
-            for rows in plan.folds
-        )
-        if np.argmin(errors) < length - 1:
+        best = np.argmin(sum(errors(fit, length) for fit in range(len(plan.folds) - 1)))
+        if best < length - 1:
             break
-    coefficients[listed] = path(np.empty(0, int), penalties[[np.argmin(errors)]])[0]
+    coefficients[listed] = path(-1, penalties[[best]])[0]
     return np.where(np.abs(coefficients) > 1e-12, coefficients, 0)
 
 
