@@ -168,3 +168,19 @@ def test_the_networkbma_variant_matches_the_r_package(rapamycin, method):
     ]
     found = by_pair(priornet.infer(**rapamycin, method=method, variant="networkbma"))["probability"]
     assert found.sub(expected, fill_value=0).abs().max() < 1e-6
+
+
+def test_a_search_that_no_bound_prunes_falls_back_to_a_narrow_window(monkeypatch):
+    monkeypatch.setattr("priornet.regression.windows.MOST_NODES", 2**16)
+    rng = np.random.default_rng(0)
+    values = pd.DataFrame(rng.normal(size=2000) + rng.normal(size=(36, 2000)))
+    wide, narrow = (
+        priornet.infer(values, method="ibma-noprior", window=width, remove_cycles=False) for width in (36, 16)
+    )
+    assert wide.attrs["summary"]["targets_with_narrowed_window"] > 0
+    assert (
+        (by_pair(wide).probability.sort_index() == by_pair(narrow).probability.sort_index())
+        .groupby("target")
+        .all()
+        .any()
+    )

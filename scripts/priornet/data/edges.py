@@ -1,5 +1,6 @@
 """What an engine finds: candidate edges, and the keys that rank them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,4 +48,8 @@ def target_edges(data: Dataset, target: int, candidates: np.ndarray, **columns: 
 
 
 def join(parts: list[Edges]) -> Edges:
-    return Edges({name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns})
+    """The parts' summaries are counts, and add up."""
+    columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
+    return Edges(
+        columns, dict(sum((Counter(part.summary) for part in parts if part.summary), Counter[str]()))
+    )

@@ -11,7 +11,7 @@ from priornet.data.edges import Edges, target_edges
 from priornet.engine import Plan, combine_targets
 from priornet.options import IbmaOptions
 from priornet.regression.shortlist import shortlist
-from priornet.regression.windows import average_models
+from priornet.regression.windows import NARROWEST_WINDOW, WindowTooWide, average_models
 
 ScorePrior = Literal["edges", "size"] | None
 
@@ -58,14 +58,22 @@ def run(plan: IbmaPlan, target: int) -> Edges:
         costs -= 2 * (np.log(prior[listed]) - np.log1p(-prior[listed]))
 
     probability, coefficient = np.zeros((2, len(candidates)))
+    summary = {}
     if len(listed):
         gram = vectors @ vectors.T
-        probability[listed], coefficient[listed] = average_models(gram, costs, rows, options, plan.exact)
+        try:
+            probability[listed], coefficient[listed] = average_models(gram, costs, rows, options, plan.exact)
+        except WindowTooWide:
+            narrow, summary = (
+                options.model_copy(update={"window": NARROWEST_WINDOW}),
+                {"targets_with_narrowed_window": 1},
+            )
+            probability[listed], coefficient[listed] = average_models(gram, costs, rows, narrow, plan.exact)
     if len(forced):
         probability[forced] = 1
         coefficient[forced] = loadings[:, -1] - loadings[:, :-1] @ coefficient[listed]
     used = {"prior": prior} if plan.rank_by_prior or plan.score_prior else {}
-    return target_edges(
+    edges = target_edges(
         data,
         target,
         candidates,
@@ -75,6 +83,7 @@ def run(plan: IbmaPlan, target: int) -> Edges:
         selected=(probability.round(13) >= options.threshold) & (probability > 0),
         **used,
     )
+    return Edges(edges.columns, summary)
 
 
 combine = combine_targets

@@ -12,6 +12,7 @@ from priornet.regression.least_squares import COLLINEAR, SMALLEST_RSS, fit, swee
 from priornet.runtime.jit import inner, kernel, lowest_bit
 
 MATRIX, STEP, SLOPE, VARIANCE = range(4)
+GAVE_UP = -1
 BLOCK = 32
 """Rows are padded to a multiple of this, and indexed without sign, so that their loops compile to SIMD."""
 RIDGE = 1e-8
@@ -102,12 +103,12 @@ def _advance(path: np.ndarray, level: int, candidate: int, row: np.ndarray) -> N
 
 @kernel
 def search(
-    gram: np.ndarray, factors: np.ndarray, ceilings: np.ndarray, nbest: int, slack: float
+    gram: np.ndarray, factors: np.ndarray, ceilings: np.ndarray, nbest: int, slack: float, nodes: int
 ) -> np.ndarray:
     """The non-empty subsets whose loss, `rss * product(factors)`, is under the ceiling for their size.
 
     The ceilings sink together until none is more than `slack` times a loss found under it. Unless `nbest` is
-    0, only that many subsets of each size are kept.
+    0, only that many subsets of each size are kept. A search that needs more than `nodes` gives [GAVE_UP].
     """
     width = len(factors)
     lanes = -(-width // BLOCK) * BLOCK
@@ -128,7 +129,7 @@ def search(
     size = drops = mask = 0
     free, rss, bound, factor = (1 << width) - 1, gram[width, width], full_rss, 1.0
     pending = -1  # a drop that is carried out only if its branch proves worth a visit
-    while True:
+    for _ in range(nodes):
         here, limit, hits = np.uint64(size), limits[size + 1] / factor, 0
         for i in range(lanes):
             slope, variance = adding[SLOPE, here, i], adding[VARIANCE, here, i]
@@ -174,6 +175,7 @@ def search(
         rss -= adding[SLOPE, size - 1, choice] ** 2 / adding[VARIANCE, size - 1, choice]
         _advance(adding, size - 1, choice, row)
         mask, factor, least = mask | 1 << choice, factor * factors[choice], least * max(factors[choice], 1.0)
+    return np.full(1, GAVE_UP)
 
 
 @inner

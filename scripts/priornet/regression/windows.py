@@ -5,12 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from priornet.options import IbmaOptions
-from priornet.regression.subsets import fit_models, search, stepwise_score
+from priornet.regression.subsets import GAVE_UP, fit_models, search, stepwise_score
 
 NEGLIGIBLE_ODDS = 1e9
 """networkBMA weighs all of a window's subsets; those this far behind cannot move a 5% cut."""
 NARROWEST_WINDOW = 16
+MOST_NODES = 1_000_000
+"""For one window's search. One of the narrowest never has that many."""
 ROWS_PER_REGULATOR = 3
+
+
+class WindowTooWide(Exception):
+    """Many candidates are nearly interchangeable, and no bound prunes their subsets."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,9 @@ def _window_models(
     while True:
         ceilings = np.exp((bound + margin - least_costs) / rows)
         ceilings[largest + 1 :] = 0
-        masks = np.append(search(gram, factors, ceilings, nbest, slack), 0)
+        masks = np.append(search(gram, factors, ceilings, nbest, slack, MOST_NODES), 0)
+        if masks[0] == GAVE_UP:
+            raise WindowTooWide
         rss, coefficients = fit_models(gram, masks)
         members = masks[:, None] >> np.arange(width) & 1 == 1
         scores = rows * np.log(rss) + members @ costs
