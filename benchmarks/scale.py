@@ -12,9 +12,11 @@ import pandas as pd
 
 import priornet
 from measure import RESULTS, seconds, simulated, workflow, write_dataset
+from priornet.config import Config
 from priornet.data.dataset import Size
+from priornet.jobs import job_count
 from priornet.methods import DEFAULT_METHOD, METHODS
-from priornet.report.figures import line_styles, panels, save_figure, shared_legend
+from priornet.report.figures import line_styles, log_scale, panels, save_figure, shared_legend
 
 Rows = Iterator[dict[str, Any]]
 SIZES = [(100, 100, 97), (3556, 3556, 97), (20_000, 1500, 84)]
@@ -80,7 +82,9 @@ def _plot(table: pd.DataFrame) -> None:
         axes, [("workflow_seconds", "Seconds"), ("workflow_peak_mb", "Peak MB")], strict=True
     ):
         for method, rows in table.groupby("method", sort=False):
-            panel.loglog(rows["genes"], rows[column], marker="o", markersize=3, **styles[str(method)])
+            panel.plot(rows["genes"], rows[column], marker="o", markersize=3, **styles[str(method)])
+        log_scale(panel, "x")
+        log_scale(panel, "y")
         panel.set(xlabel="Genes", ylabel=f"{label}, workflow on 2 cores")
     shared_legend(figure)
     save_figure(figure, RESULTS / "scaling")
@@ -90,12 +94,14 @@ def steps() -> Rows:
     """The default method on 3556 genes, a stage at a time; each includes Snakemake's own start."""
     dataset = in_new_process(partial(_write, SIZES[1]))
     run = partial(workflow, _folder(dataset, "steps"), {"datasets": {"simulated": dataset}})
-    work = _folder(dataset, "steps") / "work/simulated"
-    plans = [f"work/simulated/{name}/plan.pickle" for name in (DEFAULT_METHOD, "prior-only")]
+    size = Size(SIZES[1][0], SIZES[1][1], 6 * SIZES[1][2], True)
+    counts = {name: job_count(Config(), METHODS[name], size) for name in (DEFAULT_METHOD, "prior-only")}
+    batches = [
+        f"work/simulated/{name}/genes-{i + 1}-of-{n}.pickle" for name, n in counts.items() for i in range(n)
+    ]
     yield {"job": "reading and checking", **run("work/datasets.checked.json")}
-    yield {"job": "plans", **run(*plans)}
-    yield {"job": "inference jobs, 2 cores", **run("--until", "run_tasks")}
-    batches = [str(path.relative_to(work.parents[1])) for path in work.glob("*/genes-*")]
+    yield {"job": "plans", **run(*(f"work/simulated/{name}/plan.pickle" for name in counts))}
+    yield {"job": "inference jobs, 2 cores", **run(*batches)}
     yield {"job": "inference jobs, 1 core", **run(*batches, "--force", cores=1)}
     yield {"job": "gathering, assessment and report", **run()}
     yield {"job": "Snakemake's start, with nothing to do", **run()}

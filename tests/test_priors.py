@@ -96,3 +96,10 @@ def test_potentials_from_a_users_evidence_are_calibrated_and_mark_their_training
     trained = pd.DataFrame(built.training)[["regulator", "target"]].apply(loaded.index.find).to_numpy()
     unscored = np.vstack([built.data.known, built.data.withheld])
     assert set(pair_keys(*trained.T)) == set(pair_keys(*unscored.T)) and len(trained) == 150 + 114
+
+
+def test_evidence_that_no_negative_happens_to_have_does_not_make_edges_certain():
+    labels, bound = np.arange(35) < 20, (np.arange(35) < 10).astype(float)
+    for year in (2011, 2012):
+        model = train(bound[:, None], labels, None, year, np.random.default_rng(0))
+        assert model.predict([np.array([1.0])])[0] == pytest.approx(10 / 11, abs=0.02)

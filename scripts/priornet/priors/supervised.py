@@ -11,6 +11,8 @@ from priornet.priors.logistic import average_logistic
 
 IMPUTATIONS = 20
 FOLDS = 5
+SEPARATING = 3.5
+"""Log-odds per standard deviation, past which a feature has split the training pairs by luck."""
 LOGIT_GRID = np.linspace(-40, 40, 8001)
 
 
@@ -57,6 +59,19 @@ class Model:
         return probability
 
 
+def _fit(features: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A feature that no negative happens to have would make its edges certain, so it gets a counterexample."""
+    coefficients, inclusion = average_logistic(features, labels)
+    columns = np.flatnonzero(np.abs(coefficients[1:]) * features.std(axis=0) > SEPARATING)
+    if not len(columns):
+        return coefficients, inclusion
+    lows, highs = np.tile(features.mean(axis=0), (2, len(columns), 1))
+    lows[range(len(columns)), columns] = features.min(axis=0)[columns]
+    highs[range(len(columns)), columns] = features.max(axis=0)[columns]
+    rising = coefficients[1:][columns] > 0
+    return average_logistic(np.vstack([features, lows, highs]), np.concatenate([labels, rising, ~rising]))
+
+
 def train(
     features: np.ndarray,
     labels: np.ndarray,
@@ -72,7 +87,7 @@ def train(
         fills[chip.column] = 0  # a p-value of 1
     filled = np.where(missing, fills, features)
     if year == 2011:
-        return Model(*average_logistic(filled, labels), np.full(len(fills), np.inf), fills, None)
+        return Model(*_fit(filled, labels), np.full(len(fills), np.inf), fills, None)
     caps, fits = filled.max(axis=0), []
     for _ in range(imputations if chip else 1):
         for members in (labels, ~labels) if chip else ():
@@ -80,7 +95,7 @@ def train(
             gaps = missing[:, chip.column]
             if len(observed := features[members & ~gaps, chip.column]):
                 filled[members & gaps, chip.column] = rng.choice(observed, (members & gaps).sum())
-        fits.append(average_logistic(filled, labels))
+        fits.append(_fit(filled, labels))
     coefficients, inclusion = np.mean(fits, axis=0)
     return Model(coefficients, inclusion, caps, fills, chip)
 

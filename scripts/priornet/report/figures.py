@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
 
 from priornet.runtime.files import atomic
 
@@ -44,6 +45,14 @@ def line_styles(methods: Iterable[str]) -> dict[str, dict[str, Any]]:
         dashes, colour = ("--", "black") if method == "prior-only" else next(looks)
         styles[method] = {"color": colour, "linestyle": dashes, "linewidth": 1.4, "label": method}
     return styles
+
+
+def log_scale(panel: Axes, side: str) -> None:
+    """matplotlib's own labels for a log scale are maths text, which is switched off."""
+    panel.set(**{f"{side}scale": "log"})
+    axis = panel.xaxis if side == "x" else panel.yaxis
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(LogFormatter())
 
 
 def shared_legend(figure: Figure) -> None:

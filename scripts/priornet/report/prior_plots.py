@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from priornet.assess.curves import Curve
-from priornet.report.figures import BLUE, GREY, line_styles, panels
+from priornet.report.figures import BLUE, GREY, line_styles, log_scale, panels
 
 TENTHS = np.linspace(0, 1, 11)
 
@@ -31,7 +31,8 @@ def draw_roc(panel: Axes, curves: dict[str, Curve], areas: list[float]) -> None:
 def p_link_figure(distribution: pd.Series, curves: dict[str, Curve]) -> Figure:
     figure, axes = panels(1 + bool(curves))
     shares = shares_by_tenth(distribution.index.to_numpy(), distribution.to_numpy())
-    axes[0].bar(TENTHS[:-1] + 0.05, shares, 0.09, color=BLUE, log=True)
+    axes[0].bar(TENTHS[:-1] + 0.05, shares, 0.09, color=BLUE)
+    log_scale(axes[0], "y")
     axes[0].set(xlabel="p_link", ylabel="Share of all gene pairs")
     if curves:
         draw_roc(axes[1], curves, [curve.auroc() for curve in curves.values()])
