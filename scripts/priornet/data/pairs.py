@@ -110,11 +110,10 @@ def _edge_list(
 
 
 def _matrix(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
-    source, row_names, columns = (
-        table.source,
-        table.text(0),
-        [i for i in range(1, len(table.header)) if not table.is_text(i) or index.count([table.header[i]])],
-    )
+    source, row_names = table.source, table.text(0)
+    columns = [
+        i for i in range(1, len(table.header)) if not table.is_text(i) or index.count([table.header[i]])
+    ]
     column_names = [table.header[i] for i in columns]
     index.report([*row_names, *column_names], source, audit)
     values, bad = table.numbers(columns)

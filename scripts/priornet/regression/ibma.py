@@ -64,10 +64,8 @@ def run(plan: IbmaPlan, target: int) -> Edges:
         try:
             probability[listed], coefficient[listed] = average_models(gram, costs, rows, options, plan.exact)
         except WindowTooWide:
-            narrow, summary = (
-                options.model_copy(update={"window": NARROWEST_WINDOW}),
-                {"targets_with_narrowed_window": 1},
-            )
+            summary = {"targets_with_narrowed_window": 1}
+            narrow = options.model_copy(update={"window": NARROWEST_WINDOW})
             probability[listed], coefficient[listed] = average_models(gram, costs, rows, narrow, plan.exact)
     if len(forced):
         probability[forced] = 1

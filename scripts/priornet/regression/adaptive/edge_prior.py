@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from priornet.data.dataset import REGULATORS_PER_GENE, Dataset, Prior
+from priornet.data.dataset import REGULATORS_PER_GENE, Dataset, Prior, base_rate
 from priornet.priors.log_odds import expit, logit
 from priornet.regression.adaptive.hubs import Hubs, fit_weight
 
@@ -32,7 +32,7 @@ class EdgePrior:
 
     @classmethod
     def of(cls, data: Dataset, one_way: bool, weight: float) -> "EdgePrior":
-        rate = min(replace(data, prior=None).prior_of(0)[0], MOST_PRIOR_SHARE)
+        rate = min(base_rate(len(data.regulators)), MOST_PRIOR_SHARE)
         reverse = data.prior.reversed(data.regulators, data.slot) if data.prior and one_way else None
         return cls(data, float(logit(rate)), one_way, reverse, weight, _excess(data))
 
