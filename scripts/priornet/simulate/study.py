@@ -8,12 +8,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from priornet.data.scale import Scale
+
 
 @dataclass(frozen=True)
 class Study:
     expression: pd.DataFrame
     samples: pd.DataFrame | None
     weights: np.ndarray
+    scale: Scale = "log"
 
     @classmethod
     def of(cls, levels: np.ndarray, weights: np.ndarray, times: np.ndarray | None = None) -> "Study":
