@@ -90,11 +90,13 @@ def bayesian_networks() -> Rows:
         "seconds": seconds(partial(structure.run, plan, 0)),
     }
 
-    chain = partial(priornet.infer, pd.DataFrame(data.values, data.genes), method="bn-adaptive", chains=1)
+    chain = partial(
+        priornet.infer, pd.DataFrame(data.experiment.values, data.genes), method="bn-adaptive", chains=1
+    )
     chain = partial(chain, likelihood="bde", edge_penalty=0)
     first, second = (chain(seed=seed).set_index(["regulator", "target"])["probability"] for seed in (1, 2))
     ours = np.mean([seconds(partial(chain, seed=seed), 1) for seed in (1, 2)])
-    levels = pd.DataFrame(discretise(data.values).T, columns=data.genes)
+    levels = pd.DataFrame(discretise(data.experiment.values).T, columns=data.genes)
     theirs, agreement = peers.bidag(levels) if peers.has_r_package("BiDAG") else (None, None)
     correlations = {"correlation": first.corr(second), "peer_correlation": agreement}
     yield row("a chain of bn-adaptive, 89 cdc15 genes", ours, "BiDAG", theirs, **correlations)

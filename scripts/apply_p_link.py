@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from priornet.data.dataset import Prior
+from priornet.data.knowledge import Prior
 from priornet.runtime.files import load, save
 from priornet.runtime.logs import logged
 
@@ -13,4 +13,6 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     data, model = load(snakemake.input.data), load(snakemake.input.model)
     matrix = model.for_names(data.genes, [data.genes[gene] for gene in data.regulators])
-    save(snakemake.output[0], replace(data, prior=Prior.from_matrix(matrix)))
+    sources = data.knowledge.sources | {"prior": "p_link"}
+    knowledge = replace(data.knowledge, prior=Prior.from_matrix(matrix), sources=sources)
+    save(snakemake.output[0], replace(data, knowledge=knowledge))

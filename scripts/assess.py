@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     versions = [load(path) for path in snakemake.input.data]
-    unscored = np.vstack([pairs for data in versions for pairs in (data.known, data.withheld)])
+    unscored = np.vstack([data.knowledge.unscored for data in versions])
     index, audit = load(snakemake.input.reading)
     read_evidence(snakemake.params.evidence, index, audit)  # for the audit alone
     references = read_references(snakemake.params.references, index, unscored, audit)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from priornet.data.audit import Audit
-from priornet.data.dataset import no_pairs
+from priornet.data.knowledge import no_pairs
 from priornet.data.pairs import read_evidence
 from priornet.data.reference import read_references
 from priornet.methods import built_prior_problems, resolve
@@ -26,7 +26,7 @@ with logged(snakemake.log[0]):
             read_evidence(wanted["evidence"], index, audit)
         if data:
             sizes[name] = asdict(data.size)
-            has_prior = bool(data.prior or wanted["built_priors"])
+            has_prior = bool(data.knowledge.prior or wanted["built_priors"])
             if wanted["built_priors"]:
                 audit.problems += built_prior_problems(data.size)
             for method, recipe in wanted["methods"].items():

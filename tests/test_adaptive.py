@@ -37,7 +37,9 @@ def test_the_sampler_equals_enumeration_of_its_models(monkeypatch, stored):
     study = time_course(genes=4, series=2, times=16, seed=1)
     study.expression.iloc[3, 5] = np.nan
     data = load_dataset(study.expression, study.samples).data
-    regression = Regression.of(Rows(data, z_scores(data.values), Dynamics(measurement=0.4, pulse=5)), True)
+    regression = Regression.of(
+        Rows(data, z_scores(data.experiment.values), Dynamics(measurement=0.4, pulse=5)), True
+    )
     fit, log_odds = Fit(np.array([0.4, 0.3, 0.2, 0.1]), 0.6, 1), np.array([-1, 0.5, -2, -np.inf])
     found = regression.evidence(3, log_odds, fit, 400_000, kernel_state(0))
 
@@ -64,11 +66,11 @@ def test_the_sampler_equals_enumeration_of_its_models(monkeypatch, stored):
 def test_whitening_undoes_the_noise_of_a_measured_decay_process():
     study, rng = kinetic(UNEVEN), np.random.default_rng(0)
     data = load_dataset(study.expression, study.samples).data
-    rows = Rows(data, data.values, Dynamics(memory=0.5, measurement=0.6))
+    rows = Rows(data, data.experiment.values, Dynamics(memory=0.5, measurement=0.6))
     kept = 0.5**rows.gaps
-    errors = rng.normal(size=(20_000, len(data.series))) * np.sqrt(0.6 / 1.25)
+    errors = rng.normal(size=(20_000, len(data.experiment.series))) * np.sqrt(0.6 / 1.25)
     noise = rng.normal(size=(20_000, len(kept))) * np.sqrt(0.4 * (1 - kept**2) / 0.75)
-    noise += errors[:, data.rows[1]] - kept * errors[:, data.rows[0]]
+    noise += errors[:, data.experiment.rows[1]] - kept * errors[:, data.experiment.rows[0]]
     np.testing.assert_allclose(np.cov(rows.whiten(noise).T), np.eye(len(kept)), atol=0.04)
 
 

@@ -9,7 +9,7 @@ from priornet.assess.contingency import chi_square
 from priornet.assess.curves import Curve
 from priornet.assess.universe import Universe
 from priornet.data.audit import Audit
-from priornet.data.dataset import no_pairs
+from priornet.data.knowledge import no_pairs
 from priornet.data.load import load_dataset
 from priornet.data.names import Aliases, GeneIndex
 from priornet.data.reference import read_reference
@@ -87,11 +87,13 @@ def test_stated_negatives_and_complete_references_set_the_universe():
 def test_contingency_tables_of_the_r_package(rapamycin, public_table, self_edges, expected):
     loaded = load_dataset(**rapamycin)
     data = loaded.data
-    reference = read_reference(loaded.index, data.known, Audit(), public_table("rapamycin100/reference"))
+    reference = read_reference(
+        loaded.index, data.knowledge.known, Audit(), public_table("rapamycin100/reference")
+    )
     network = network_of(
         pd.read_csv(ROOT / "tests/expected/rapamycin100-ibma-prior.tsv", sep="\t"), data.genes
     )
-    row = assess(network, Universe(reference, data.known, 100, self_edges), "", "").row
+    row = assess(network, Universe(reference, data.knowledge.known, 100, self_edges), "", "").row
     assert [row[key] for key in ("scored", "tp", "fp", "fn", "oe", "chi2")] == pytest.approx(
         expected, abs=5e-5
     )

@@ -38,7 +38,7 @@ def assert_clean(loaded):
     clean = read().data
     assert loaded.data.genes == clean.genes
     for part in ("values", "series", "times"):
-        np.testing.assert_array_equal(getattr(loaded.data, part), getattr(clean, part))
+        np.testing.assert_array_equal(getattr(loaded.data.experiment, part), getattr(clean.experiment, part))
 
 
 def priors(loaded):
@@ -165,7 +165,9 @@ def test_awkward_names_stay_as_typed_in_every_file(tmp_path):
 def test_repeats_are_refused_by_name_or_merged(tmp_path):
     twice = pd.concat([VALUES - 0.25 * (VALUES.index == "G2")[:, None], VALUES.loc[["G2"]] + 0.25])
     assert "repeats the gene 'G2'" in refusal(twice)
-    np.testing.assert_allclose(read(twice, duplicates="mean").data.values, read().data.values)
+    np.testing.assert_allclose(
+        read(twice, duplicates="mean").data.experiment.values, read().data.experiment.values
+    )
     pd.concat([VALUES, VALUES[["C1_0"]]], axis=1).to_csv(tmp_path / "a.csv")
     assert "repeats the sample 'C1_0'" in refusal(tmp_path / "a.csv") + refusal(tmp_path / "a.csv", None)
     assert_clean(read(tmp_path / "a.csv", duplicates="mean"))
@@ -226,7 +228,10 @@ def test_counts_need_their_scale_which_removes_library_size():
     counts = pd.read_csv(EXAMPLE / "counts.csv", index_col=0)
     assert "`scale: counts`" in refusal(counts, None)
     deeper = counts * np.where(np.arange(80) % 2, 9, 1)
-    change = read(deeper, None, scale="counts").data.values - read(counts, None, scale="counts").data.values
+    change = (
+        read(deeper, None, scale="counts").data.experiment.values
+        - read(counts, None, scale="counts").data.experiment.values
+    )
     np.testing.assert_allclose(change, np.log2(3), atol=0.1)
     assert "negative" in refusal(scale="counts")
 
@@ -250,8 +255,8 @@ def test_a_gap_is_filled_for_its_gene_alone(tmp_path, mark):
     )
     data, expected = read(tmp_path / "a.csv").data, VALUES.to_numpy().copy()
     expected[1, 2] = expected[1, [1, 3]].mean()
-    np.testing.assert_allclose(data.values, expected)
-    assert np.argwhere(~data.observed).tolist() == [[1, 2]]
+    np.testing.assert_allclose(data.experiment.values, expected)
+    assert np.argwhere(~data.experiment.observed).tolist() == [[1, 2]]
 
 
 def test_text_and_infinity_are_refused_by_cell_and_with_every_other_problem():
@@ -274,7 +279,7 @@ def test_times_are_read_with_their_units_and_sorted():
         ::-1
     ]
     loaded = read(samples=typed.rename(columns=str.title))
-    np.testing.assert_array_equal(loaded.data.values, VALUES.to_numpy()[:, :-1])
+    np.testing.assert_array_equal(loaded.data.experiment.values, VALUES.to_numpy()[:, :-1])
     assert "other methods ignore them" in loaded.audit.text()
     assert "mix units" in refusal(samples=typed.replace("1h", "60"))
     assert "no `time` column" in refusal(samples=SHEET.rename(columns={"time": "tiem"}))
@@ -283,7 +288,9 @@ def test_times_are_read_with_their_units_and_sorted():
 def test_untracked_replicates_are_averaged_but_conditions_never():
     for sheet in (SHEET.drop(columns="series"), SHEET.assign(series=SHEET["sample"])):
         loaded = read(samples=sheet)
-        np.testing.assert_allclose(loaded.data.values, VALUES.to_numpy().reshape(6, 4, 5).mean(axis=1))
+        np.testing.assert_allclose(
+            loaded.data.experiment.values, VALUES.to_numpy().reshape(6, 4, 5).mean(axis=1)
+        )
         assert "averaged per time" in loaded.audit.text()
     assert "differ in 'condition'" in refusal(samples=SHEET.rename(columns={"series": "condition"}))
 
@@ -304,4 +311,4 @@ def test_past_the_size_limit_comes_a_refusal_with_an_estimate():
 
 
 def test_an_empty_list_of_known_edges_is_no_list():
-    assert not len(read(known=pd.DataFrame(columns=["regulator", "target"])).data.known)
+    assert not len(read(known=pd.DataFrame(columns=["regulator", "target"])).data.knowledge.known)

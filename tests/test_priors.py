@@ -94,7 +94,7 @@ def test_potentials_from_a_users_evidence_are_calibrated_and_mark_their_training
     assert cross_validated_auroc(built.training)["auroc"] == pytest.approx(0.855, abs=0.06)
     assert built.summary["median_sum_after_offset"] == pytest.approx(2.76, rel=0.35)
     trained = pd.DataFrame(built.training)[["regulator", "target"]].apply(loaded.index.find).to_numpy()
-    unscored = np.vstack([built.data.known, built.data.withheld])
+    unscored = built.data.knowledge.unscored
     assert set(pair_keys(*trained.T)) == set(pair_keys(*unscored.T)) and len(trained) == 150 + 114
 
 

@@ -11,7 +11,7 @@ from priornet.assess import motifs
 from priornet.assess.bootstrap import intervals
 from priornet.assess.contingency import chi_square
 from priornet.assess.universe import Universe
-from priornet.data.dataset import no_pairs
+from priornet.data.knowledge import no_pairs
 from priornet.data.load import load_dataset
 from priornet.data.reference import Reference
 from priornet.inference import infer_network
@@ -81,7 +81,7 @@ def test_the_simulator_has_the_moments_of_its_model():
     draws = np.array([model.simulate(np.random.default_rng(seed)).values for seed in range(600)]).reshape(
         600, 8, 30, 6
     )
-    start, slopes = data.values[:, ::6], model.coefficients.toarray()
+    start, slopes = data.experiment.values[:, ::6], model.coefficients.toarray()
     assert (draws[..., 0] == start).all() and np.count_nonzero(slopes) > 10
     for time in range(1, 6):
         powers = [np.linalg.matrix_power(slopes, k) for k in range(time + 1)]
@@ -131,7 +131,7 @@ def test_mage_tab_files_give_the_changing_genes(tmp_path, monkeypatch):
     read = mage_tab.expression(*paths).set_index("gene").sort_index()
     np.testing.assert_allclose(read, [values.iloc[:3].median(), values.iloc[3]])
     assert read.index.tolist() == ["YAL001C", "YBR084C-A"]
-    assert load_dataset(read, mage_tab.samples(paths[2])).data.series.max() == 9
+    assert load_dataset(read, mage_tab.samples(paths[2])).data.experiment.series.max() == 9
 
 
 def test_a_reduced_paper_passes_through_every_rule(mirror, tmp_path):

@@ -53,7 +53,7 @@ def infer(
     refuse(loaded.audit.problems)
     data = loaded.data
     assert data
-    refuse(chosen.problems(method, data.size, data.prior is not None))
+    refuse(chosen.problems(method, data.size, data.knowledge.prior is not None))
     network = infer_network(chosen, data, seed, method, threads)
     table = edge_table(network).to_pandas()
     table.attrs = {"summary": network.summary, "audit": loaded.audit.warnings + loaded.audit.notes}

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from priornet.data.dataset import Dataset, Prior
+from priornet.data.dataset import Dataset
+from priornet.data.knowledge import Knowledge
 from priornet.engine import Engine, Plan
 from priornet.methods import Method
 from priornet.network.selection import Network, select
@@ -24,9 +25,10 @@ def engine_of(method: Method) -> Engine:
 
 def make_plan(method: Method, data: Dataset, seed: int) -> Plan:
     if method.options.control == "no-prior":
-        data = replace(data, prior=None)
+        data = replace(data, knowledge=Knowledge())
     elif method.options.control == "shuffled-prior":
-        data = replace(data, prior=_shuffled(data, seed))
+        moves = partial(_moves, data, seed)
+        data = replace(data, knowledge=data.knowledge.shuffled(data.regulators, data.slot, moves))
     engine = engine_of(method)
     with _one_thread():
         return engine.plan(data, method.options, seed, **method.preset)
@@ -43,17 +45,11 @@ def _one_thread() -> threadpool_limits:
     return threadpool_limits(1)
 
 
-def _shuffled(data: Dataset, seed: int) -> Prior:
-    """Each target keeps its prior values, and they go to other regulators at random."""
-    assert data.prior
-    slots = data.prior.slots.copy()
-    for target, gene in enumerate(data.genes):
-        moved = np.arange(len(data.regulators))
-        others = data.regulators != target
-        moved[others] = generator(seed, "shuffle", gene).permutation(moved[others])
-        listed = slice(*data.prior.starts[target : target + 2])
-        slots[listed] = moved[slots[listed]]
-    return replace(data.prior, slots=slots)
+def _moves(data: Dataset, seed: int, target: int) -> np.ndarray:
+    """A random new place for each of a target's regulators but itself."""
+    moved, others = np.arange(len(data.regulators)), data.regulators != target
+    moved[others] = generator(seed, "shuffle", data.genes[target]).permutation(moved[others])
+    return moved
 
 
 def infer_network(method: Method, data: Dataset, seed: int, label: str, threads: int = 1) -> Network:

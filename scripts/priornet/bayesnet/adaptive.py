@@ -10,8 +10,9 @@ from priornet.bayesnet.convergence import MOST_R_HAT, Chain, agreement, diagnose
 from priornet.bayesnet.order_chain import sample_orders, unconstrained_probabilities
 from priornet.bayesnet.parent_sets import SetLists, by_member, plausible_sets, weigh
 from priornet.bayesnet.scores import make_scorer
-from priornet.data.dataset import Dataset, base_rate
+from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges
+from priornet.data.knowledge import base_rate
 from priornet.engine import Plan
 from priornet.options import OrderOptions
 from priornet.priors.log_odds import logit
@@ -43,8 +44,12 @@ class AdaptivePlan(Plan):
 
 
 def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
-    dynamic, genes, most = options.is_dynamic(data.times is not None), len(data.genes), options.max_parents
-    scorer = make_scorer(data.values, options, data.rows if dynamic else ())
+    dynamic, genes, most = (
+        options.is_dynamic(data.experiment.is_time_series),
+        len(data.genes),
+        options.max_parents,
+    )
+    scorer = make_scorer(data.experiment.values, options, data.experiment.rows if dynamic else ())
     prior = prior_matrix(data) * allowed_edges(data, dynamic)
     open_ = (prior > 0) & (prior < 1)
     support = logit(prior[open_]) - (logit(prior[open_].mean()) if open_.any() else 0)
@@ -125,7 +130,7 @@ def run(plan: AdaptivePlan, chain: int) -> Chain:
 def combine(plan: AdaptivePlan, chains: list[Chain]) -> Edges:
     data = plan.data
     probability = np.minimum(np.asarray(sum(chain.probability for chain in chains)) / len(chains), 1)
-    used = {"prior": prior_matrix(data)} if data.prior else {}
+    used = {"prior": prior_matrix(data)} if data.knowledge.prior else {}
     selected = (probability.round(13) >= plan.options.threshold) & (probability > 0)
     edges = graph_edges(data, plan.dynamic, probability=probability, selected=selected, **used)
     plots: dict[str, Any]
@@ -136,4 +141,6 @@ def combine(plan: AdaptivePlan, chains: list[Chain]) -> Edges:
         )
     else:
         summary, plots = diagnose(chains, allowed_edges(data))
-    return Edges(edges.columns, summary | ({"prior_weight": plan.prior_weight} if data.prior else {}), plots)
+    return Edges(
+        edges.columns, summary | ({"prior_weight": plan.prior_weight} if data.knowledge.prior else {}), plots
+    )

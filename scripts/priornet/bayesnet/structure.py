@@ -40,7 +40,7 @@ def reservoir_copies(p_link: np.ndarray) -> np.ndarray:
 
 def plan(data: Dataset, options: StructureOptions, seed: int, sampler: Sampler) -> StructurePlan:
     allowed = allowed_edges(data)
-    directed = prior_matrix(data) * allowed * (data.prior is not None)
+    directed = prior_matrix(data) * allowed * (data.knowledge.prior is not None)
     # An edge and its reverse must be equally likely draws, or a reversal would need a correction.
     symmetric = np.maximum(directed, directed.T)
     copies = reservoir_copies(symmetric)[allowed]
@@ -52,7 +52,7 @@ def plan(data: Dataset, options: StructureOptions, seed: int, sampler: Sampler) 
         data,
         options,
         seed,
-        make_scorer(data.values, options),
+        make_scorer(data.experiment.values, options),
         np.repeat(edges, copies if sampler == "reservoir" else 1, axis=0),
         steps,
         {"reservoir": symmetric, "werhli": directed}.get(sampler),

@@ -26,9 +26,11 @@ class Design:
 
     @classmethod
     def of(cls, data: Dataset) -> "Design":
-        earlier, later = data.rows
-        predictors, predictor_lengths = standardise(data.values[data.regulators].take(earlier, axis=1))
-        responses, response_lengths = standardise(data.values.take(later, axis=1))
+        earlier, later = data.experiment.rows
+        predictors, predictor_lengths = standardise(
+            data.experiment.values[data.regulators].take(earlier, axis=1)
+        )
+        responses, response_lengths = standardise(data.experiment.values.take(later, axis=1))
         return cls(predictors, responses, predictor_lengths, response_lengths)
 
     def correlations(self, target: int) -> np.ndarray:

@@ -36,7 +36,9 @@ def target_edges(data: Dataset, target: int, candidates: np.ndarray, **columns: 
             # Rounding error must not decide what the next key should.
             columns[key] = np.round(np.abs(columns[key]), 13)
     listed = np.flatnonzero(candidates)
-    pairs = len(data.regulators) * (len(data.genes) - (data.times is None))
+    pairs = len(data.regulators) * len(data.genes)
+    if not data.experiment.is_time_series:
+        pairs -= len(data.regulators)
     if pairs > MOST_PAIRS_LISTED:
         best = listed[np.lexsort([key[listed] for key in rank_keys(columns)])[-BEST_PER_TARGET:]]
         listed = np.union1d(best, listed[columns["selected"][listed]] if "selected" in columns else best)

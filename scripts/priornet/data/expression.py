@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from priornet.data.audit import Audit
+from priornet.data.covariates import BATCH
 from priornet.data.limits import check_size
 from priornet.data.names import fold
 from priornet.data.samples import CONDITION, SAMPLE, SERIES, TIME, Sheet, repeated, sheet_from_columns
@@ -47,7 +48,8 @@ def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, a
     audit.note(f"{source}: read with genes in {'columns' if transposed else 'rows'}.")
 
     if transposed:
-        described = {table.find(headings) for headings in (SAMPLE, SERIES, TIME, CONDITION)}
+        found = (table.find(headings) for headings in (SAMPLE, SERIES, TIME, CONDITION, [BATCH]))
+        described = {column for column in found if column is not None}
         named = table.find(SAMPLE) is not None or 0 not in described
         columns = [i for i in range(1, len(table.header)) if i not in described]
         row_names = table.text(table.find(SAMPLE) or 0) if named else [f"row {i + 1}" for i in range(samples)]
@@ -57,7 +59,7 @@ def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, a
         if sheet:
             values = values[_pick(sheet, row_names, source, audit)]
         else:
-            sheet = sheet_from_columns(table, row_names, audit)
+            sheet = sheet_from_columns(table, row_names, described, audit)
         sheet, values = _expand(sheet, row_names), values.T
     else:
         gene_names = row_names
@@ -73,7 +75,7 @@ def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, a
     genes_kept, values = _merge(gene_names, values, duplicates, "gene", source, audit)
     kept, merged = _merge(sheet.samples, values.T, duplicates, "sample", source, audit)
     first = {name: i for i, name in reversed(list(enumerate(sheet.samples)))}
-    sheet = _take(sheet, [first[name] for name in kept])
+    sheet = sheet.take([first[name] for name in kept])
     return Expression(source, genes_kept, sheet, np.ascontiguousarray(merged.T))
 
 
@@ -121,12 +123,7 @@ def _expand(sheet: Sheet, present: list[str]) -> Sheet:
     """A sheet row for each picked column, so that a repeated column shows as a repeated sample."""
     if sheet.samples is present:
         return sheet
-    return _take(sheet, [row for row, found in enumerate(_match(sheet.samples, present)) for _ in found])
-
-
-def _take(sheet: Sheet, rows: list[int]) -> Sheet:
-    times = None if sheet.times is None else sheet.times[rows]
-    return Sheet(sheet.source, [sheet.samples[i] for i in rows], [sheet.series[i] for i in rows], times)
+    return sheet.take([row for row, found in enumerate(_match(sheet.samples, present)) for _ in found])
 
 
 def _numbers(

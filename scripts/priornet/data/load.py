@@ -1,6 +1,6 @@
 """The one way in, for the workflow and the API alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import pyarrow as pa
 from priornet.data.audit import Audit
 from priornet.data.dataset import Dataset
 from priornet.data.expression import Duplicates, read_expression
+from priornet.data.knowledge import Knowledge
 from priornet.data.names import LOST, Aliases, GeneIndex
 from priornet.data.pairs import REGULATOR, read_pairs
 from priornet.data.prior import interpret_prior
@@ -37,10 +38,11 @@ def load_dataset(
     scale: Scale | None = None,
     duplicates: Duplicates = "refuse",
     max_missing: float = 0.25,
+    covariates: Sequence[str] | None = None,
     aliases: Aliases | None = None,
 ) -> Loaded:
     audit = Audit()
-    sheet = read = data = None
+    sheet = read = experiment = None
     if samples is not None:
         with audit.collecting():
             sheet = read_sheet(open_table(samples, "samples", audit), audit)
@@ -52,13 +54,14 @@ def load_dataset(
     with audit.collecting():
         values = to_log_scale(read, scale, audit)
     with audit.collecting():
-        data = tidy(read, values, max_missing, audit)
-    if data is None:
+        experiment = tidy(read, values, max_missing, covariates, audit)
+    if experiment is None:
         return Loaded(None, None, audit)
 
-    index = GeneIndex(data.genes, aliases or Aliases(), set_aside=read.genes)
+    index = GeneIndex(experiment.genes, aliases or Aliases(), set_aside=read.genes)
     if aliases:
-        data = replace(data, symbols=index.symbols(read.source, audit))
+        experiment = replace(experiment, symbols=index.symbols(read.source, audit))
+    data, knowledge = Dataset(experiment, np.arange(len(experiment.genes))), Knowledge()
     if regulators is not None:
         with audit.collecting():
             index.regulators = _read_regulators(regulators, index, audit)
@@ -67,13 +70,15 @@ def load_dataset(
         with audit.collecting():
             pairs = read_pairs(open_table(prior, "prior", audit), index, audit)
             pa.default_memory_pool().release_unused()  # the text of a genome-size prior takes a gigabyte
-            data = replace(data, prior=interpret_prior(pairs, data, audit))
+            knowledge = Knowledge(interpret_prior(pairs, data, audit), sources={"prior": pairs.source})
     if known is not None:
         with audit.collecting():
             table = open_table(known, "known", audit)
             if len(table) or index.count(table.header):
-                data = replace(data, known=read_pairs(table, index, audit).edges())
-    return Loaded(None if audit.problems else data, index, audit)
+                knowledge = knowledge.with_known(
+                    *read_pairs(table, index, audit).signed_edges(), table.source
+                )
+    return Loaded(None if audit.problems else replace(data, knowledge=knowledge), index, audit)
 
 
 def _read_regulators(source: "Source | Iterable[str]", index: GeneIndex, audit: Audit) -> np.ndarray:

@@ -6,13 +6,15 @@ import numpy as np
 
 from priornet.data.audit import Audit
 from priornet.data.names import LOST, GeneIndex
-from priornet.data.table import Table, header_key
+from priornet.data.table import MISSING, Table, header_key
 from priornet.data.table_files import open_table
 from priornet.runtime.errors import InputError, examples
 
 REGULATOR = ("regulator", "regulators", "tf", "transcriptionfactor", "source", "from", "parent", "gene1")
 TARGET = ("target", "targets", "targetgene", "to", "child", "gene2", "gene")
 VALUE = ("probability", "prior", "prob", "weight", "score", "value", "confidence", "edge")
+SIGNS = {"1": 1, "+1": 1, "1.0": 1, "+": 1, "-1": -1, "-1.0": -1, "-": -1, "0": 0, "0.0": 0}
+SIGNS |= {"activation": 1, "activates": 1, "repression": -1, "represses": -1, "unknown": 0, "?": 0}
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,28 @@ class Pairs:
     """Of the value column, or "matrix"."""
     dangling: tuple[np.ndarray, np.ndarray]
     """The regulators and the targets of pairs whose other gene is outside the data set."""
+    stated_signs: np.ndarray | None = None
 
-    def edges(self) -> np.ndarray:
-        """Distinct (regulator, target) rows, without those whose value is 0."""
-        pairs = np.column_stack([self.regulators, self.targets])
-        return np.unique(pairs if self.values is None else pairs[self.values != 0], axis=0)
+    @property
+    def signs(self) -> np.ndarray | None:
+        """From a `sign` column, or from the values if some are negative."""
+        if self.stated_signs is None and self.values is not None and (self.values < 0).any():
+            return np.sign(self.values).astype(np.int8)
+        return self.stated_signs
+
+    def signed_edges(self) -> tuple[np.ndarray, np.ndarray]:
+        """Distinct (regulator, target) rows, without those whose value is 0; and their signs, or 0."""
+        present = slice(None) if self.values is None else self.values != 0
+        pairs = np.column_stack([self.regulators, self.targets])[present]
+        edges, edge = np.unique(pairs, axis=0, return_inverse=True)
+        signs = np.zeros(len(pairs), np.int8) if self.signs is None else self.signs[present]
+        return edges, agreed_signs(edge, signs, len(edges))
+
+
+def agreed_signs(edge: np.ndarray, signs: np.ndarray, edges: int) -> np.ndarray:
+    """The sign of each edge from those of its rows; 0 where they disagree."""
+    activates, represses = (np.bincount(edge[signs == sign], minlength=edges) > 0 for sign in (1, -1))
+    return activates.astype(np.int8) - represses
 
 
 def read_pairs(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
@@ -59,10 +78,10 @@ def read_pairs(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
 
 
 def _first_numeric(table: Table, columns: list[int]) -> int | None:
-    """The first of these columns that holds numbers, other than identifiers of the evidence."""
+    """The first of these columns that holds numbers, other than signs and identifiers of the evidence."""
     for column in columns:
-        identifier = header_key(table.header[column]) in ("pmid", "pubmed", "year", "id")
-        if not identifier and np.isfinite(table.numbers([column])[0]).any():
+        no_value = header_key(table.header[column]) in ("sign", "pmid", "pubmed", "year", "id")
+        if not no_value and np.isfinite(table.numbers([column])[0]).any():
             return column
     return None
 
@@ -106,7 +125,21 @@ def _edge_list(
             )
         values = numbers[kept, 0]
     heading = "" if value is None else header_key(table.header[value])
-    return Pairs(table.source, regulators[kept], targets[kept], values, heading, dangling)
+    sign = table.find(["sign"])
+    signs = None if sign is None else _signs(table, sign)[kept]
+    return Pairs(table.source, regulators[kept], targets[kept], values, heading, dangling, signs)
+
+
+def _signs(table: Table, column: int) -> np.ndarray:
+    labels, codes = table.labels(column)
+    meanings = dict.fromkeys(MISSING.to_pylist(), 0) | SIGNS
+    keys = [label.casefold().replace("\u2212", "-").replace(",", ".") for label in labels]
+    if unknown := [label for label, key in zip(labels, keys, strict=True) if key not in meanings]:
+        raise InputError(
+            f"{table.source}: the column '{table.header[column]}' has {examples(unknown)}. "
+            "Write 1 for activation, -1 for repression, and 0 or nothing where it is not known."
+        )
+    return np.array([meanings[key] for key in keys], np.int8)[codes]
 
 
 def _matrix(table: Table, index: GeneIndex, audit: Audit) -> Pairs:

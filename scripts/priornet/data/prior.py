@@ -3,8 +3,9 @@
 import numpy as np
 
 from priornet.data.audit import Audit
-from priornet.data.dataset import Dataset, Prior, base_rate
-from priornet.data.pairs import Pairs
+from priornet.data.dataset import Dataset
+from priornet.data.knowledge import Prior, base_rate
+from priornet.data.pairs import Pairs, agreed_signs
 from priornet.runtime.errors import InputError, examples
 
 STRONG_SUPPORT = 0.5
@@ -26,7 +27,7 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
     as_probabilities = pairs.heading == "probability" and len(values) < len(data.genes) * candidates / 2
     yes_or_no &= not as_probabilities
     if (values < 0).any() and (pairs.heading == "matrix" or yes_or_no):
-        audit.note(f"{source} is signed; the signs are dropped.")
+        audit.note(f"{source} is signed: a negative value means repression.")
         values = np.abs(values)
     if (outside := (values < 0) | (values > 1)).any():
         raise InputError(
@@ -49,12 +50,16 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
     if len(clashes := np.flatnonzero((keys[1:] == keys[:-1]) & (listed[1:] != listed[:-1]))):
         rivals = np.isin(np.arange(len(values)), order[np.r_[clashes[:2], clashes[:2] + 1]])
         raise InputError(f"{source} gives a pair several values: {named(rivals)}. Keep one for each pair.")
+    signs = pairs.signs
+    if signs is not None:
+        pair = np.cumsum(np.diff(keys, prepend=keys[:1]) > 0)
+        signs = agreed_signs(pair, signs[order], pair[-1] + 1)[pair]
     del order
 
     rest = base_rate(candidates)
     if yes_or_no:
         rest = min(rest, MOST_WEAK_SUPPORT)
-        keys = keys[listed > 0]
+        keys, signs = keys[listed > 0], None if signs is None else signs[listed > 0]
         listed = np.full(len(keys), STRONG_SUPPORT)
         audit.note(
             f"{source} says only yes or no (1 or 0). Its {len(keys)} edges are read as strong support "
@@ -67,4 +72,4 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
         if forbidden or forced:
             audit.warn(f"{source}: a prior of 0 forbids {forbidden} edges, and one of 1 forces {forced}.")
     starts = np.searchsorted(keys, np.arange(len(data.genes) + 1, dtype=np.uint32) * np.uint32(candidates))
-    return Prior(starts, (keys % candidates).astype(np.uint16), listed, candidates, rest)
+    return Prior(starts, (keys % candidates).astype(np.uint16), listed, candidates, rest, signs)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from priornet.data.audit import Audit
-from priornet.data.dataset import no_pairs, pair_keys
+from priornet.data.dataset import pair_keys
+from priornet.data.knowledge import no_pairs
 from priornet.data.names import GeneIndex
 from priornet.data.pairs import Pairs, read_pairs
 from priornet.data.table_files import Source, open_table
@@ -20,6 +21,7 @@ class Reference:
     regulators: np.ndarray
     targets: np.ndarray
     directed: bool = True
+    signs: np.ndarray | None = None  # (edges,): 1, -1, or 0 for unknown
 
 
 def read_references(
@@ -50,7 +52,8 @@ def read_reference(
         listed = read_pairs(open_table(negatives, "negatives", audit), index, audit)
         absent = np.column_stack([listed.regulators, listed.targets])
     regulators, targets = (every_gene, every_gene) if complete else _spanned(pairs, known)
-    return Reference(pairs.edges(), absent if len(absent) else None, regulators, targets, directed)
+    edges, signs = pairs.signed_edges()
+    return Reference(edges, absent if len(absent) else None, regulators, targets, directed, signs)
 
 
 def _spanned(pairs: Pairs, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -30,6 +31,17 @@ class Sheet:
     samples: list[str]
     series: list[str]
     times: np.ndarray | None
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """Every column that describes the samples, as typed."""
+
+    def take(self, rows: Sequence[int]) -> "Sheet":
+        return Sheet(
+            self.source,
+            [self.samples[i] for i in rows],
+            [self.series[i] for i in rows],
+            None if self.times is None else self.times[list(rows)],
+            {heading: [cells[i] for i in rows] for heading, cells in self.columns.items()},
+        )
 
 
 def repeated(names: list[str]) -> list[str]:
@@ -42,26 +54,27 @@ def read_sheet(table: Table, audit: Audit) -> Sheet:
         raise InputError(f"{table.source} has no `sample` column; its columns are {examples(table.header)}.")
     samples = table.text(sample or 0)
     used = (sample or 0, series, time)
-    unused = [name for i, name in enumerate(table.header) if i not in used]
-    if time is None and (near := [name for name in unused if re.match("t.?m|tiem", header_key(name))]):
+    others = [name for i, name in enumerate(table.header) if i not in used]
+    if time is None and (near := [name for name in others if re.match("t.?m|tiem", header_key(name))]):
         raise InputError(
             f"{table.source} has no `time` column, but has {examples(near)}. "
             "Name it `time` for a time series, or remove it for steady-state data."
         )
-    if unused:
-        audit.note(f"{table.source}: columns not used: {examples(unused)}.")
-    return sheet_from_columns(table, samples, audit)
+    if others:
+        audit.note(f"{table.source}: further columns, used only as `covariates`: {examples(others)}.")
+    return sheet_from_columns(table, samples, set(range(len(table.header))) - {sample or 0}, audit)
 
 
-def sheet_from_columns(table: Table, samples: list[str], audit: Audit) -> Sheet:
-    """The series and time columns of a sheet, or of one table that has them beside the genes."""
+def sheet_from_columns(table: Table, samples: list[str], describing: Collection[int], audit: Audit) -> Sheet:
+    """From a sheet, or from one table that has the `describing` columns beside the genes."""
+    columns = {table.header[i]: table.text(i) for i in sorted(describing)}
     source, series, time = table.source, table.find(SERIES), table.find(TIME)
     if not samples:
         raise InputError(f"{source} lists no sample. It needs a header and a row for each sample.")
     labels = [""] * len(samples) if series is None else table.text(series)
     if time is None:
         audit.note(f"{source} has no time column, so the data are read as steady-state.")
-        return Sheet(source, samples, labels, None)
+        return Sheet(source, samples, labels, None, columns)
     times = parse_times(table.text(time), samples, source)
     if any(labels) and (blank := [name for name, label in zip(samples, labels, strict=True) if not label]):
         raise InputError(f"{source}: samples {examples(blank)} have no series. Fill in every row.")
@@ -81,7 +94,7 @@ def sheet_from_columns(table: Table, samples: list[str], audit: Audit) -> Sheet:
                 f"{source}: samples of one series and time differ in '{table.header[condition]}', and would "
                 "be averaged. Add a `series` column that has one label for each time course."
             )
-    return Sheet(source, samples, labels, times)
+    return Sheet(source, samples, labels, times, columns)
 
 
 def parse_times(typed: list[str], samples: list[str], source: str) -> np.ndarray:

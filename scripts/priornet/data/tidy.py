@@ -1,26 +1,38 @@
-"""From values with replicates, gaps and flat genes to a Dataset."""
+"""From values with replicates, gaps and flat genes to an Experiment."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from priornet.data.audit import Audit
-from priornet.data.dataset import Dataset, regression_rows
+from priornet.data.covariates import read_covariates
+from priornet.data.experiment import Experiment, regression_rows
 from priornet.data.expression import Expression, pool
 from priornet.data.samples import Sheet
 from priornet.runtime.errors import InputError, examples
 
 FEWEST_ROWS = 2
 FEW_ROWS = 30
+FEWEST_SEEN = 5
+"""Samples in which a mostly absent gene must be seen. With fewer, one shared sample makes a perfect match."""
 
 
-def tidy(expression: Expression, values: np.ndarray, max_missing: float, audit: Audit) -> Dataset:
-    """`values` are the expression's, on a log scale. Every gene starts as a candidate regulator."""
+def tidy(
+    expression: Expression,
+    values: np.ndarray,
+    max_missing: float,
+    covariates: Sequence[str] | None,
+    audit: Audit,
+) -> Experiment:
+    """`values` are the expression's, on a log scale."""
     sheet, source = expression.sheet, expression.source
     present = ~np.isnan(values).all(axis=0)
     if not present.all():
         audit.warn(f"{source}: set aside the empty sample {examples(np.array(sheet.samples)[~present])}.")
-    values, series, times = _arrange(sheet, values, np.flatnonzero(present), audit)
+        sheet, values = sheet.take(np.flatnonzero(present).tolist()), values[:, present]
+    by_sample = values
+    values, series, times, point_of_sample = _arrange(sheet, by_sample, audit)
     earlier, later = regression_rows(series, times)
     unit = "samples" if times is None else "transitions"
     if len(later) < FEWEST_ROWS:
@@ -59,30 +71,64 @@ def tidy(expression: Expression, values: np.ndarray, max_missing: float, audit: 
         )
     if times is not None and len(np.unique(np.round(times[later] - times[earlier], 6))) > 1:
         audit.note("The times are uneven: bma-adaptive models the gaps, and the other methods ignore them.")
-    return Dataset(list(genes[kept]), values[kept], observed[kept], series, times, np.arange(kept.sum()))
+    names, values = list(genes[kept]), values[kept]
+    if times is not None:
+        by_sample = np.where(np.isnan(by_sample[kept]), values[:, point_of_sample], by_sample[kept])
+    else:
+        by_sample = values
+    return Experiment(
+        genes=names,
+        symbols=names,
+        values=values,
+        observed=observed[kept],
+        series=series,
+        times=times,
+        sheet=sheet,
+        point_of_sample=point_of_sample,
+        sample_values=by_sample,
+        covariates=read_covariates(sheet, covariates, audit),
+        measurable=_measurable(by_sample, genes[kept], source, audit),
+    )
+
+
+def _measurable(values: np.ndarray, genes: np.ndarray, source: str, audit: Audit) -> np.ndarray:
+    seen = (values > values.min(axis=1, keepdims=True)).sum(axis=1)
+    rare = (seen < FEWEST_SEEN) & (2 * seen < values.shape[1])
+    if rare.any():
+        reason = f"they are at their lowest value in most samples, and above it in under {FEWEST_SEEN}"
+        audit.warn(
+            f"{source}: bma-adaptive and bn-adaptive set aside the values of {rare.sum()} genes, whose edges "
+            f"then rest on the prior, as {reason}: {examples(genes[rare], 20)}."
+        )
+        audit.names += [(source, gene, "too sparse", reason) for gene in genes[rare]]
+    return ~rare
 
 
 def _arrange(
-    sheet: Sheet, values: np.ndarray, used: np.ndarray, audit: Audit
-) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
-    """Samples in order of series and time, with those that share both averaged."""
+    sheet: Sheet, values: np.ndarray, audit: Audit
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, np.ndarray]:
+    """The points' values, series and times, and the point of each sample."""
+    used = range(len(sheet.samples))
+    point_of_sample = np.array(used)
     if sheet.times is None:
-        return values[:, used], np.zeros(len(used), np.int64), None
+        return values[:, point_of_sample], np.zeros(len(used), np.int64), None, point_of_sample
     groups = defaultdict(list)
     for i in used:
         groups[sheet.series[i], sheet.times[i]].append(i)
     points = sorted(groups)
     arranged = values[:, [groups[point][0] for point in points]]
     for column, point in enumerate(points):
+        point_of_sample[groups[point]] = column
         if len(groups[point]) > 1:
             arranged[:, column] = pool(values[:, groups[point]].T)
     if len(points) < len(used):
         audit.note(
             f"{sheet.source}: replicates that are not tracked over time were averaged per time: {len(used)} "
-            f"samples became {len(points)}. If each was followed over time, give each its own `series`."
+            f"samples became {len(points)}, and their spread tells bma-adaptive the noise. If each"
+            " was followed over time, give each its own `series`."
         )
     labels, times = zip(*points, strict=True)
-    return arranged, np.unique(labels, return_inverse=True)[1], np.array(times)
+    return arranged, np.unique(labels, return_inverse=True)[1], np.array(times), point_of_sample
 
 
 def _fill_gaps(

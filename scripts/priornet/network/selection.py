@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from priornet.data.dataset import REGULATORS_PER_GENE, Dataset
+from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges, rank_keys
+from priornet.data.knowledge import REGULATORS_PER_GENE
 from priornet.options import Options
 
 
@@ -40,9 +41,10 @@ def select(edges: Edges, data: Dataset, options: Options) -> Network:
         columns["selected"] = np.arange(len(order)) < round(REGULATORS_PER_GENE * len(data.genes))
         if "prior" in columns:
             columns["selected"] &= columns["prior"] > 0
-    network = Network(data.genes, data.symbols or data.genes, columns, dict(edges.summary), edges.diagnostics)
+    network = Network(data.genes, data.experiment.symbols, columns, dict(edges.summary), edges.diagnostics)
 
-    if data.times is None if options.remove_cycles is None else options.remove_cycles:
+    acyclic = not data.experiment.is_time_series if options.remove_cycles is None else options.remove_cycles
+    if acyclic:
         from priornet.network.cycles import closes_cycle
 
         deleted = closes_cycle(network.selected_pairs())

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from priornet.data.dataset import Dataset, Prior, pair_keys
+from priornet.data.dataset import Dataset, pair_keys
+from priornet.data.knowledge import Prior
 from priornet.data.names import Aliases
 from priornet.data.pairs import Pairs
 from priornet.priors.features import CHIP, Feature, listed_feature, of_pairs, public_features
@@ -48,7 +49,7 @@ def build_potentials(
     genes = pd.Index(sorted({*ids, *(public[1].annotations["gene"] if public else [])}))
     place = genes.get_indexer(ids)
     features: dict[str, Feature] = {}
-    positives, pool = place[data.known], np.empty(0, int)
+    positives, pool = place[data.knowledge.known], np.empty(0, int)
     if public:
         _, go, regulation = public
         features = public_features(go, regulation, genes)
@@ -109,13 +110,18 @@ def build_potentials(
     ).replace("^name:", "", regex=True)
     coefficients = {"feature": ["intercept", *features], "coefficient": model.coefficients}
     coefficients |= {"inclusion_probability": model.inclusion, "cap": [np.nan, *model.caps]}
-    data = replace(
-        data,
+    knowledge = data.knowledge
+    if public:
+        trusted = _in_data(positives, place)
+        knowledge = knowledge.with_known(trusted, np.zeros(len(trusted)), "the organism's curated edges")
+    knowledge = replace(
+        knowledge,
         prior=Prior.from_matrix(potentials),
-        known=np.unique(np.vstack([data.known, _in_data(positives, place)]), axis=0),
-        withheld=_in_data(pairs_used[~labels], place),
         features=_kept_features(model, features, place[data.regulators], place),
+        unscored=np.vstack([knowledge.unscored, _in_data(pairs_used[~labels], place)]),
+        sources=knowledge.sources | {"prior": "regulatory potentials"},
     )
+    data = replace(data, knowledge=knowledge)
     return Potentials(
         data, pd.DataFrame(coefficients).to_dict("records"), training.to_dict("records"), summary
     )

@@ -8,6 +8,7 @@ from sklearn.ensemble import RandomForestRegressor
 from priornet.data.dataset import Dataset
 from priornet.data.design import Design
 from priornet.data.edges import Edges, target_edges
+from priornet.data.experiment import Experiment
 from priornet.engine import Plan, combine_targets
 from priornet.options import ForestOptions
 from priornet.runtime.seeds import generator
@@ -25,24 +26,31 @@ def plan(data: Dataset, options: ForestOptions, seed: int) -> ForestPlan:
     return ForestPlan(range(len(data.genes)), data, Design.of(data), options, seed)
 
 
-def production(data: Dataset, target: int) -> np.ndarray:
+def production(experiment: Experiment, target: int) -> np.ndarray:
     """The rate of change plus decay. The decay rate is that which takes a series from its top to its bottom."""
-    assert data.times is not None
-    (earlier, later), levels = data.rows, data.values[target]
+    assert experiment.times is not None
+    (earlier, later), levels = experiment.rows, experiment.values[target]
     positive = levels if levels.min() > 0 else levels - levels.min() + np.ptp(levels) / 100
     rates = [0.0]
-    for series in np.unique(data.series):
-        course, times = positive[data.series == series], data.times[data.series == series]
+    for series in np.unique(experiment.series):
+        course, times = (
+            positive[experiment.series == series],
+            experiment.times[experiment.series == series],
+        )
         if span := abs(times[course.argmax()] - times[course.argmin()]):
             rates.append(np.log(course.max() / course.min()) / span)
-    return (levels[later] - levels[earlier]) / (data.times[later] - data.times[earlier]) + max(
+    return (levels[later] - levels[earlier]) / (experiment.times[later] - experiment.times[earlier]) + max(
         rates
     ) * levels[earlier]
 
 
 def run(plan: ForestPlan, target: int) -> Edges:
     data, candidates = plan.data, plan.data.candidates(target)
-    response = plan.design.responses[target] if data.times is None else production(data, target)
+    response = (
+        production(data.experiment, target)
+        if data.experiment.is_time_series
+        else plan.design.responses[target]
+    )
     importance = np.zeros(len(candidates))
     if candidates.any():
         seed = int(generator(plan.seed, data.genes[target]).integers(2**31))

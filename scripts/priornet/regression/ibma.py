@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from priornet.data.dataset import Dataset, base_rate
+from priornet.data.dataset import Dataset
 from priornet.data.design import Design
 from priornet.data.edges import Edges, target_edges
+from priornet.data.knowledge import base_rate
 from priornet.engine import Plan, combine_targets
 from priornet.options import IbmaOptions
 from priornet.regression.shortlist import shortlist

@@ -51,6 +51,6 @@ class MetaPrior:
 
 def _features(data: Dataset, target: int) -> np.ndarray:
     """(regulators, features). A prior that was not built from features is the only feature."""
-    if data.features is not None:
-        return data.features[target].astype(float)
+    if data.knowledge.features is not None:
+        return data.knowledge.features[target].astype(float)
     return logit(data.prior_of(target)).clip(-15, 15)[:, None]

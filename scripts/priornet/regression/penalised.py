@@ -41,8 +41,8 @@ def plan(data: Dataset, options: Options, seed: int, kind: Kind) -> PenalisedPla
     design, rng = Design.of(data), generator(seed, "folds")
     length = options.shortlist if isinstance(options, ShortlistOptions) else None
     # Whole series are held out; if there are too few, runs of consecutive rows.
-    series = np.unique(data.series[data.rows[0]], return_inverse=True)[1]
-    units = np.arange(len(series)) if data.times is None else series
+    series = np.unique(data.experiment.series[data.experiment.rows[0]], return_inverse=True)[1]
+    units = np.arange(len(series)) if data.experiment.times is None else series
     if units.max() + 1 < FOLDS:
         units = np.arange(len(series)) * FOLDS // len(series)
     fold = (rng.permutation(units.max() + 1) % FOLDS)[units]

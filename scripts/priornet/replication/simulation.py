@@ -6,7 +6,8 @@ import numpy as np
 
 from priornet.assess.assessment import assess
 from priornet.assess.universe import Universe
-from priornet.data.dataset import Dataset, no_pairs
+from priornet.data.dataset import Dataset
+from priornet.data.knowledge import no_pairs
 from priornet.data.reference import Reference
 from priornet.inference import infer_network
 from priornet.methods import Method

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from priornet.data.dataset import Dataset, no_pairs
+from priornet.data.dataset import Dataset
+from priornet.data.knowledge import Knowledge
 from priornet.network.selection import Network
 
 
@@ -22,15 +23,24 @@ class FittedModel:
         regulators, targets = network.selected_pairs().T
         values = network.columns["coefficient"][network.columns["selected"]]
         coefficients = sparse.csr_array((values, (targets, regulators)), (len(data.genes),) * 2)
-        earlier, later = data.rows
-        residuals = data.values[:, later] - coefficients @ data.values[:, earlier]
+        earlier, later = data.experiment.rows
+        residuals = data.experiment.values[:, later] - coefficients @ data.experiment.values[:, earlier]
         return cls(data, coefficients, residuals.mean(axis=1), residuals.std(axis=1, ddof=1))
 
     def simulate(self, rng: np.random.Generator) -> Dataset:
         """Series start at their measured levels and follow the model without noise; noise is added afterwards."""
-        earlier, later = self.data.rows
-        levels = self.data.values.copy()
+        earlier, later = self.data.experiment.rows
+        levels = self.data.experiment.values.copy()
         for before, after in zip(earlier, later, strict=True):
             levels[:, after] = self.intercepts + self.coefficients @ levels[:, before]
         levels[:, later] += self.noise[:, None] * rng.normal(size=(len(levels), len(later)))
-        return replace(self.data, values=levels, observed=np.ones(levels.shape, bool), known=no_pairs())
+        measured = self.data.experiment
+        experiment = replace(
+            measured,
+            values=levels,
+            observed=np.ones(levels.shape, bool),
+            sample_values=levels[:, measured.point_of_sample],
+        )
+        # The known edges are true of yeast, and not of this network.
+        knowledge = Knowledge(self.data.knowledge.prior, self.data.knowledge.features)
+        return Dataset(experiment, self.data.regulators, knowledge)

@@ -34,7 +34,10 @@ class BestModels:
         ]
         self.push_used = np.take_along_axis(pushes, self.pushed, axis=1) > 0.5
         data = regression.rows.data
-        self.seen = data.observed[targets][:, data.rows[0]] & data.observed[targets][:, data.rows[1]]
+        self.seen = (
+            data.experiment.observed[targets][:, data.experiment.rows[0]]
+            & data.experiment.observed[targets][:, data.experiment.rows[1]]
+        )
 
     def residuals(self, rows: Rows, with_pushes: bool = True) -> tuple[np.ndarray, np.ndarray]:
         """Rows that touch a missing value of the target are 0."""

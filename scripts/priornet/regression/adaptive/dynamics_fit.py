@@ -31,11 +31,11 @@ def _log_likelihood(models: BestModels, dynamics: Dynamics) -> float:
 def _best_pulse(models: BestModels, dynamics: Dynamics) -> float | None:
     """The end of the pulse under which single series best explain what the models leave."""
     rows = replace(models.regression.rows, dynamics=dynamics)
-    times = rows.data.times
+    times = rows.data.experiment.times
     assert times is not None
     residuals, basis = models.residuals(rows, with_pushes=False)
     residuals /= residuals.std(axis=1, keepdims=True) + 1e-9
-    ends = np.unique(times[rows.data.rows[1]])
+    ends = np.unique(times[rows.data.experiment.rows[1]])
     gains: dict[float | None, float] = {None: WORTH_HAVING}
     for end in ends[:: -len(ends) // MOST_PULSE_ENDS].tolist():
         pushes = rows.whiten(replace(rows, dynamics=replace(dynamics, pulse=end)).pushes())

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from priornet.data.dataset import REGULATORS_PER_GENE, Dataset, Prior, base_rate
+from priornet.data.dataset import Dataset
+from priornet.data.knowledge import REGULATORS_PER_GENE, Prior, base_rate
 from priornet.priors.log_odds import expit, logit
 from priornet.regression.adaptive.hubs import Hubs, fit_weight
 
@@ -33,7 +34,11 @@ class EdgePrior:
     @classmethod
     def of(cls, data: Dataset, one_way: bool, weight: float) -> "EdgePrior":
         rate = min(base_rate(len(data.regulators)), MOST_PRIOR_SHARE)
-        reverse = data.prior.reversed(data.regulators, data.slot) if data.prior and one_way else None
+        reverse = (
+            data.knowledge.prior.reversed(data.regulators, data.slot)
+            if data.knowledge.prior and one_way
+            else None
+        )
         return cls(data, float(logit(rate)), one_way, reverse, weight, _excess(data))
 
     def support(self, target: int, prior: Prior | None) -> np.ndarray:
@@ -53,7 +58,10 @@ class EdgePrior:
 
     def parts(self, target: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The log-odds of the edges to a target, what the hubs add to them, and the odds of their reverses."""
-        log_odds, slot = self.weighted(self.support(target, self.data.prior)), self.data.slot[target]
+        log_odds, slot = (
+            self.weighted(self.support(target, self.data.knowledge.prior)),
+            self.data.slot[target],
+        )
         shift, reverse = np.zeros((2, len(log_odds)))
         if self.hubs:
             shift = self.hubs.shift(log_odds.clip(-DECISIVE, DECISIVE), self.seen.get(target, 1.0))
@@ -71,9 +79,9 @@ class EdgePrior:
         self, targets: np.ndarray, log_factors: np.ndarray, spreads: tuple[float, ...], reweigh: bool
     ) -> "EdgePrior":
         """With the hubs, and the prior's weight, that best explain these targets' Bayes factors."""
-        support = np.array([self.support(target, self.data.prior) for target in targets])
+        support = np.array([self.support(target, self.data.knowledge.prior) for target in targets])
         open_, learned = np.isfinite(support), self
-        reweigh = reweigh and self.data.prior is not None
+        reweigh = reweigh and self.data.knowledge.prior is not None
         for round_ in range(ROUNDS if self.one_way else 1 + reweigh):
             directed = log_factors
             if self.one_way or (reweigh and round_):

@@ -46,7 +46,7 @@ class AdaptivePlan(Plan):
 
 
 def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
-    without, steady = set(options.without), data.times is None
+    without, steady = set(options.without), data.experiment.times is None
     levels, rooted = steadier_levels(data, "square-root" not in without)
     rows = Rows(data, levels, Dynamics(even="gaps" in without))
     saturating = "saturation" not in without and len(data.regulators) <= MOST_REGULATORS_WITH_SHAPES
@@ -66,7 +66,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     shuffled = generator(seed, "sample").permutation(len(data.genes))
     few = np.sort(shuffled[:TARGETS_FOR_SETTINGS])
     # Targets of known edges come first, since the trust in data and prior is learned on them.
-    shuffled = shuffled[np.argsort(~np.isin(shuffled, data.known[:, 1]), kind="stable")]
+    shuffled = shuffled[np.argsort(~np.isin(shuffled, data.knowledge.known[:, 1]), kind="stable")]
     many = np.sort(shuffled[: max(TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS // len(data.regulators))])
 
     for round_ in range(ROUNDS + 1):
@@ -90,7 +90,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     trust = learn_trust(current.prior, many, np.array(evidence), current.fit.inflation, options)
     summary: dict[str, Any] = {
         "data_weight": trust.data,
-        **({"prior_weight": trust.prior} if data.prior else {}),
+        **({"prior_weight": trust.prior} if data.knowledge.prior else {}),
         "weights_learned_from": "the data and known edges" if trust.known else "the data",
         **({"known_count_weight": trust.study, "activity_weight": trust.activity} if trust.known else {}),
         "likelihood_power": current.fit.heat,
@@ -141,7 +141,7 @@ def _refitted(plan: AdaptivePlan, targets: np.ndarray, found: list[Evidence]) ->
                 np.sqrt(((edges * squares).sum() + 2 * Fit.effect_size**2) / (edges.sum() + 2))
             ),
         )
-    if rows.data.times is not None:
+    if rows.data.experiment.is_time_series:
         if "tempering" not in without:
             fit = replace(fit, inflation=inflation(models, residuals, basis, variances))
         free = {"measurement", "lead", "pushes", *["memory"] * bool(np.ptp(rows.gaps))} - without
@@ -174,7 +174,7 @@ def run(plan: AdaptivePlan, target: int) -> Edges:
         sign=np.sign(found.coefficients).astype(np.int8),
         prior_log_odds=from_prior,
         data_log_odds=from_data,
-        **({"prior": data.prior.of(target)} if data.prior else {}),
+        **({"prior": data.knowledge.prior.of(target)} if data.knowledge.prior else {}),
     )
 
 

@@ -40,10 +40,10 @@ class Rows:
 
     @cached_property
     def gaps(self) -> np.ndarray:
-        earlier, later = self.data.rows
-        if self.data.times is None or self.dynamics.even:
+        earlier, later = self.data.experiment.rows
+        if self.data.experiment.times is None or self.dynamics.even:
             return np.ones(len(later))
-        gaps = self.data.times[later] - self.data.times[earlier]
+        gaps = self.data.experiment.times[later] - self.data.experiment.times[earlier]
         return np.round(gaps / np.median(gaps), 9)
 
     @cached_property
@@ -55,7 +55,7 @@ class Rows:
     @cached_property
     def _noise(self) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
         """The noise's Cholesky factor, as its diagonal and the entries below; and the rows at each depth."""
-        earlier, later = self.data.rows
+        earlier, later = self.data.experiment.rows
         share, memory, kept = self.dynamics.measurement, self.dynamics.memory, self.dynamics.memory**self.gaps
         variance = share * (1 + kept**2) / (1 + memory**2) + (1 - share) * (1 - kept**2) / (1 - memory**2)
         follows = np.append(False, earlier[1:] == later[:-1])
@@ -82,7 +82,7 @@ class Rows:
 
     def effects(self, genes: np.ndarray, saturating: bool) -> np.ndarray:
         """(shapes, genes, rows): the linear effect of each gene first."""
-        earlier, later = self.data.rows
+        earlier, later = self.data.experiment.rows
         levels, lead = self.levels[genes], self.dynamics.lead
         linear = z_scores((1 - lead) * levels[:, earlier] + lead * levels[:, later])
         curves = [z_scores(np.tanh(2 * (linear - middle))) for middle in THRESHOLDS if saturating]
@@ -90,22 +90,22 @@ class Rows:
 
     def pushes(self) -> np.ndarray:
         """(series, rows): a steady push on one series, until the pulse ends."""
-        earlier = self.data.rows[0]
-        if self.data.times is None or self.dynamics.pulse is None:
+        earlier = self.data.experiment.rows[0]
+        if self.data.experiment.times is None or self.dynamics.pulse is None:
             return np.empty((0, len(earlier)))
-        series = self.data.series[earlier]
+        series = self.data.experiment.series[earlier]
         return (
             (series == np.unique(series)[:, None])
-            * (self.data.times[earlier] < self.dynamics.pulse)
+            * (self.data.experiment.times[earlier] < self.dynamics.pulse)
             * self.gain
         )
 
     def own(self, targets: np.ndarray) -> np.ndarray:
         """(targets, 1 + covariates, rows): the response, then the intercept and the gene's own past."""
-        earlier, later = self.data.rows
+        earlier, later = self.data.experiment.rows
         levels = self.levels[targets]
         parts = [levels[:, later], np.broadcast_to(self.gain, (len(targets), len(later)))]
-        if self.data.times is not None:
+        if self.data.experiment.is_time_series:
             parts.append(levels[:, earlier])
         if np.ptp(self.gaps):
             parts.append(levels[:, earlier] * self.gain)  # lets the gene decay at its own rate
@@ -113,9 +113,9 @@ class Rows:
 
     def unknowns(self, target: int) -> np.ndarray:
         """(gaps, rows): a free covariate for each missing value of the target, which takes it out of the fit."""
-        earlier, later = self.data.rows
-        missing = np.flatnonzero(~self.data.observed[target])[:, None]
-        if self.data.times is None:
+        earlier, later = self.data.experiment.rows
+        missing = np.flatnonzero(~self.data.experiment.observed[target])[:, None]
+        if self.data.experiment.times is None:
             return (later == missing).astype(float)
         memory = np.clip(np.mean(self.levels[target, earlier] * self.levels[target, later]), 0, 1)
         return (later == missing) - (earlier == missing) * memory**self.gaps
@@ -123,14 +123,14 @@ class Rows:
 
 def steadier_levels(data: Dataset, may_transform: bool) -> tuple[np.ndarray, bool]:
     """z-scores of the values, or of their square roots if noise grows with the level; and which it was."""
-    values = data.values
+    values = data.experiment.values
     if not may_transform or values.min() < 0:
         return z_scores(values), False
-    earlier, later = data.rows
+    earlier, later = data.experiment.rows
 
     def misfit(levels: np.ndarray) -> np.ndarray:
         response, length = standardise(levels[:, later])
-        past = standardise(levels[:, earlier])[0] * (data.times is not None)
+        past = standardise(levels[:, earlier])[0] * (data.experiment.is_time_series)
         return np.log(length) + np.log(1 + 1e-12 - np.einsum("ij,ij->i", response, past) ** 2) / 2
 
     # Box and Cox's likelihood. The offset keeps zeros from deciding it.

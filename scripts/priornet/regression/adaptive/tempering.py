@@ -17,7 +17,7 @@ def inflation(models: BestModels, residuals: np.ndarray, basis: np.ndarray, vari
     rows = models.regression.rows
     data, count = rows.data, len(rows.gaps)
     profiles = rows.effects(data.regulators[:: -(-len(data.regulators) // MOST_DECOYS)], False)[0] / rows.gain
-    starts = np.flatnonzero(np.diff(data.series[data.rows[0]])) + 1
+    starts = np.flatnonzero(np.diff(data.experiment.series[data.experiment.rows[0]])) + 1
     shifts = starts[:SHIFTS] if len(starts) else np.arange(1, SHIFTS + 1) * count // (SHIFTS + 1)
     decoys = rows.whiten(np.vstack([np.roll(profiles, shift, axis=1) for shift in shifts]) * rows.gain)
     squares = models.seen @ np.square(decoys).T - np.square(basis @ decoys.T).sum(axis=1)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.data.dataset import REGULATORS_PER_GENE
 from priornet.data.design import standardise
+from priornet.data.knowledge import REGULATORS_PER_GENE
 from priornet.options import AdaptiveOptions
 from priornet.priors.log_odds import expit
 from priornet.regression.adaptive.edge_prior import EdgePrior
@@ -35,10 +35,10 @@ class KnownEdges:
     @classmethod
     def of(cls, prior: EdgePrior) -> "KnownEdges":
         data = prior.data
-        regulator, target = data.known[
-            (data.slot[data.known[:, 0]] >= 0) & (np.ptp(data.known, axis=1) > 0)
+        regulator, target = data.knowledge.known[
+            (data.slot[data.knowledge.known[:, 0]] >= 0) & (np.ptp(data.knowledge.known, axis=1) > 0)
         ].T
-        slots, profiles = data.slot[regulator], standardise(data.values)[0]
+        slots, profiles = data.slot[regulator], standardise(data.experiment.values)[0]
         activities = np.zeros((len(data.regulators), profiles.shape[1]))
         np.add.at(activities, slots, profiles[target])
         by_target = {gene: slots[target == gene] for gene in np.unique(target).tolist()}
@@ -68,7 +68,7 @@ class Trust:
     def log_odds(self, prior: EdgePrior, target: int, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The prior's part of each edge's log-odds, and the data's."""
         study, activity = self.known.clues(target) if self.known else (0, 0)
-        from_prior = prior.weighted(prior.support(target, prior.data.prior), self.prior)
+        from_prior = prior.weighted(prior.support(target, prior.data.knowledge.prior), self.prior)
         return from_prior + self.offset + self.study * study, self.data * evidence + self.activity * activity
 
 
@@ -76,7 +76,7 @@ def learn_trust(
     prior: EdgePrior, targets: np.ndarray, evidence: np.ndarray, inflation: float, options: AdaptiveOptions
 ) -> Trust:
     """`evidence` is the data's log-odds at full weight, (targets, regulators)."""
-    support = np.array([prior.support(target, prior.data.prior) for target in targets])
+    support = np.array([prior.support(target, prior.data.knowledge.prior) for target in targets])
     open_ = np.isfinite(support)
     found = expit(prior.weighted(support) + evidence)[open_].sum() + 1e-9
     expected = max(expit(prior.weighted(support, 1))[open_].sum(), REGULATORS_PER_GENE * len(targets))
@@ -85,7 +85,9 @@ def learn_trust(
     fit = (
         min(1.0, float(PLAUSIBLE_EXCESS * expected / found)) * min(1.0, PLAUSIBLE_INFLATION / inflation)
     ) ** 2
-    disagreement = float(np.interp(prior.weight, DISAGREEING_WEIGHTS, (1, 0))) if prior.data.prior else 0
+    disagreement = (
+        float(np.interp(prior.weight, DISAGREEING_WEIGHTS, (1, 0))) if prior.data.knowledge.prior else 0
+    )
     credit = 1 - (1 - fit) * disagreement * ("doubt" not in options.without)
 
     def with_credit(share: float) -> Trust:
@@ -95,7 +97,7 @@ def learn_trust(
             misfit=fit < 0.5,
         )
 
-    if "known" in options.without or not len(prior.data.known):
+    if "known" in options.without or not len(prior.data.knowledge.known):
         return with_credit(credit)
     known = KnownEdges.of(prior)
     marked = np.array([known.marked(target) for target in targets])[open_] > 0
