@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from priornet.runtime.errors import suggest
 
@@ -77,6 +77,7 @@ class OrderOptions(BayesOptions):
     likelihood: Literal["bde", "bge"] = "bge"
     edge_penalty: float | None = None
     prior_weight: Annotated[float, Field(ge=0)] | None = None
+    data_weight: Annotated[float, Field(ge=0)] | None = None
     dynamic: bool | None = None
 
     def is_dynamic(self, time_series: bool) -> bool:
@@ -94,10 +95,19 @@ Part = Literal[
     "square-root",
     "direction",
     "effect-size",
-    "doubt",
+    "factors",
+    "outliers",
+    "replicates",
+    "hidden-causes",
     "known",
-    "activity",
+    "coregulation",
 ]
+FORMER_PARTS = {"activity": "coregulation", "doubt": "hidden-causes"}
+"""The parts that took the place of those that configs of format 1 may name."""
+
+
+def _current_part(name: Any) -> Any:
+    return FORMER_PARTS.get(name, name) if isinstance(name, str) else name
 
 
 class AdaptiveOptions(Options):
@@ -105,7 +115,7 @@ class AdaptiveOptions(Options):
     steps: Annotated[int, Field(ge=20)] = 500
     prior_weight: Annotated[float, Field(ge=0)] | None = None
     data_weight: Annotated[float, Field(ge=0)] | None = None
-    without: list[Part] = []
+    without: list[Annotated[Part, BeforeValidator(_current_part)]] = []
 
 
 class ForestOptions(Options):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from priornet.data.dataset import Dataset
-from priornet.data.design import Design
 from priornet.data.edges import Edges, join, target_edges
+from priornet.design.design import Design
 
 
 def allowed_edges(data: Dataset, dynamic: bool = False) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priornet.data.design import standardise
+from priornet.data.vectors import standardise
 from priornet.options import BayesOptions
 from priornet.runtime.jit import count_bits, inline, inner, kernel
 

@@ -11,7 +11,7 @@ from priornet.data.dataset import Dataset
 MOST_PAIRS_LISTED = 2_000_000
 BEST_PER_TARGET = 200
 RANK_KEYS = ("probability", "strength", "prior", "correlation")
-"""Most decisive first. `strength` is for methods without probabilities; `correlation` is absolute."""
+"""Most decisive first. `strength` ranks where probabilities are absent or tie; `correlation` is absolute."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,11 @@ class Edges:
 def rank_keys(columns: dict[str, np.ndarray]) -> list[np.ndarray]:
     """In the order that numpy's lexsort takes."""
     return [columns[key] for key in reversed(RANK_KEYS) if key in columns]
+
+
+def reaches(probability: np.ndarray, threshold: float) -> np.ndarray:
+    """Whether each edge is selected. A forbidden one never is."""
+    return (probability.round(13) >= threshold) & (probability > 0)
 
 
 def target_edges(data: Dataset, target: int, candidates: np.ndarray, **columns: np.ndarray) -> Edges:

@@ -37,11 +37,10 @@ class Experiment:
         """For each regression row, the point that holds its regulators and the one that holds its target."""
         return regression_rows(self.series, self.times)
 
-    @cached_property
-    def point_covariates(self) -> np.ndarray:
-        """(covariates, points)."""
-        totals = np.zeros((len(self.series), len(self.covariates.values)))
-        np.add.at(totals, self.point_of_sample, self.covariates.values.T)
+    def at_points(self, by_sample: np.ndarray) -> np.ndarray:
+        """From (rows, samples) to (rows, points)."""
+        totals = np.zeros((len(self.series), len(by_sample)))
+        np.add.at(totals, self.point_of_sample, by_sample.T)
         return totals.T / np.bincount(self.point_of_sample)
 
     def without_times(self) -> "Experiment":

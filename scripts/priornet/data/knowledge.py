@@ -63,6 +63,10 @@ class Prior:
         row[self.slots[self.listed(target)]] = self.values[self.listed(target)]
         return row
 
+    def supports(self, target: int) -> np.ndarray:
+        """A mask of the regulators for which the prior at least doubles the odds of an unlisted pair."""
+        return self.of(target) >= 2 * self.rest / (1 + self.rest)
+
     def signs_of(self, target: int) -> np.ndarray:
         row = np.zeros(self.candidates, np.int8)
         if self.signs is not None:
@@ -102,6 +106,11 @@ class Knowledge:
             known_signs=np.append(self.known_signs, signs).astype(np.int8)[first],
             unscored=np.unique(np.vstack([self.unscored, edges]), axis=0),
             sources=self.sources | {"known": " and ".join(filter(None, [self.sources.get("known"), source]))},
+        )
+
+    def without_known(self) -> "Knowledge":
+        return Knowledge(
+            self.prior, self.features, sources={"prior": self.sources["prior"]} if self.prior else {}
         )
 
     def shuffled(

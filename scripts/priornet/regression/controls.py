@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from priornet.data.dataset import Dataset
-from priornet.data.design import Design
 from priornet.data.edges import Edges, target_edges
+from priornet.design.design import Design
 from priornet.engine import Plan, combine_targets
 from priornet.options import Options
 from priornet.runtime.seeds import generator

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
 from priornet.data.dataset import Dataset
-from priornet.data.design import Design
 from priornet.data.edges import Edges, target_edges
 from priornet.data.experiment import Experiment
+from priornet.design.design import Design
 from priornet.engine import Plan, combine_targets
 from priornet.options import ForestOptions
 from priornet.runtime.seeds import generator

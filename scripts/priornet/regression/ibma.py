@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from priornet.data.dataset import Dataset
-from priornet.data.design import Design
-from priornet.data.edges import Edges, target_edges
+from priornet.data.edges import Edges, reaches, target_edges
 from priornet.data.knowledge import base_rate
+from priornet.design.design import Design
 from priornet.engine import Plan, combine_targets
 from priornet.options import IbmaOptions
 from priornet.regression.shortlist import shortlist
@@ -79,7 +79,7 @@ def run(plan: IbmaPlan, target: int) -> Edges:
         probability=probability,
         correlation=correlation,
         coefficient=design.in_data_units(coefficient, target),
-        selected=(probability.round(13) >= options.threshold) & (probability > 0),
+        selected=reaches(probability, options.threshold),
         **used,
     )
     return Edges(edges.columns, summary)

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from priornet.data.dataset import Dataset
-from priornet.data.design import Design
 from priornet.data.edges import Edges, target_edges
+from priornet.design.design import Design
 from priornet.engine import Plan, combine_targets
 from priornet.options import Options, ShortlistOptions
 from priornet.regression.lars import lars_path

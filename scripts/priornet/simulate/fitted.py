@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from priornet.data.dataset import Dataset
-from priornet.data.knowledge import Knowledge
 from priornet.network.selection import Network
 
 
@@ -42,5 +41,4 @@ class FittedModel:
             sample_values=levels[:, measured.point_of_sample],
         )
         # The known edges are true of yeast, and not of this network.
-        knowledge = Knowledge(self.data.knowledge.prior, self.data.knowledge.features)
-        return Dataset(experiment, self.data.regulators, knowledge)
+        return Dataset(experiment, self.data.regulators, self.data.knowledge.without_known())

@@ -1,5 +1,7 @@
 """A sample of targets, each with its likeliest model: what the shared settings are fitted on."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from priornet.regression.adaptive.evidence import Regression
@@ -8,11 +10,22 @@ from priornet.regression.adaptive.rows import Rows
 MOST_MEMBERS = 8
 
 
-def _fit(design: np.ndarray, response: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Residuals (targets, rows) and an orthonormal basis (targets, covariates, rows); unused rows may be 0."""
+@dataclass(frozen=True)
+class Residuals:
+    values: np.ndarray  # (targets, rows)
+    basis: np.ndarray  # (targets, covariates, rows): orthonormal, but for unused rows of 0
+    freedom: np.ndarray  # (targets,)
+
+    @property
+    def variances(self) -> np.ndarray:
+        return np.square(self.values).sum(axis=1) / self.freedom + 1e-9
+
+
+def _fit(design: np.ndarray, response: np.ndarray, rows: np.ndarray) -> Residuals:
     gram = design @ design.transpose(0, 2, 1) + 1e-8 * np.eye(design.shape[1])
     basis = np.linalg.inv(np.linalg.cholesky(gram)) @ design
-    return response - np.einsum("tk,tkn->tn", np.einsum("tkn,tn->tk", basis, response), basis), basis
+    values = response - np.einsum("tk,tkn->tn", np.einsum("tkn,tn->tk", basis, response), basis)
+    return Residuals(values, basis, np.maximum(rows - np.square(basis).sum(axis=(1, 2)), 1))
 
 
 class BestModels:
@@ -33,17 +46,15 @@ class BestModels:
             :, : min(most, (pushes > 0.5).sum(axis=1).max())
         ]
         self.push_used = np.take_along_axis(pushes, self.pushed, axis=1) > 0.5
-        data = regression.rows.data
-        self.seen = (
-            data.experiment.observed[targets][:, data.experiment.rows[0]]
-            & data.experiment.observed[targets][:, data.experiment.rows[1]]
-        )
+        experiment = regression.rows.data.experiment
+        observed, (earlier, later) = experiment.observed[targets], experiment.rows
+        self.seen = observed[:, earlier] & observed[:, later]
 
-    def residuals(self, rows: Rows, with_pushes: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    def residuals(self, rows: Rows, with_pushes: bool = True) -> Residuals:
         """Rows that touch a missing value of the target are 0."""
         effects = rows.effects(rows.data.regulators[self.slots], len(self.regression.slopes) > 1)
         parts = [rows.own(self.targets), effects[self.shape, self.place] * self.used[..., None]]
         if with_pushes and self.pushed.size:
             parts.append(rows.pushes()[self.pushed] * self.push_used[..., None])
         white = rows.whiten(np.concatenate(parts, axis=1)) * self.seen[:, None]
-        return _fit(white[:, 1:], white[:, 0])
+        return _fit(white[:, 1:], white[:, 0], self.seen.sum(axis=1))

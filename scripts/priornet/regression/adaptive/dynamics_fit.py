@@ -22,7 +22,7 @@ WORTH_HAVING = 3.0
 
 def _log_likelihood(models: BestModels, dynamics: Dynamics) -> float:
     rows = replace(models.regression.rows, dynamics=dynamics)
-    rss = np.square(models.residuals(rows)[0]).sum(axis=1) + 1e-9
+    rss = np.square(models.residuals(rows).values).sum(axis=1) + 1e-9
     return float(
         -models.seen.sum(axis=1) @ np.log(rss) / 2 - models.seen.mean(axis=1).sum() * rows.log_determinant
     )
@@ -33,13 +33,13 @@ def _best_pulse(models: BestModels, dynamics: Dynamics) -> float | None:
     rows = replace(models.regression.rows, dynamics=dynamics)
     times = rows.data.experiment.times
     assert times is not None
-    residuals, basis = models.residuals(rows, with_pushes=False)
-    residuals /= residuals.std(axis=1, keepdims=True) + 1e-9
+    left = models.residuals(rows, with_pushes=False)
+    residuals = left.values / (left.values.std(axis=1, keepdims=True) + 1e-9)
     ends = np.unique(times[rows.data.experiment.rows[1]])
     gains: dict[float | None, float] = {None: WORTH_HAVING}
     for end in ends[:: -len(ends) // MOST_PULSE_ENDS].tolist():
         pushes = rows.whiten(replace(rows, dynamics=replace(dynamics, pulse=end)).pushes())
-        squares = np.square(pushes).sum(axis=1) - np.square(basis @ pushes.T).sum(axis=1)
+        squares = np.square(pushes).sum(axis=1) - np.square(left.basis @ pushes.T).sum(axis=1)
         spread = 1 + PUSH_SIZE**2 * np.maximum(squares, 0)
         log_factors = (PUSH_SIZE**2 * (residuals @ pushes.T) ** 2 / spread - np.log(spread)) / 2
         gains[end] = float((np.logaddexp(0, np.log(PUSH_ODDS) + log_factors) - np.log1p(PUSH_ODDS)).sum())

@@ -1,9 +1,10 @@
 """What the data say about each candidate regulator of one target."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from priornet.data.vectors import orthonormal
 from priornet.regression.adaptive.gibbs import sample_models
 from priornet.regression.adaptive.rows import Rows
 
@@ -20,13 +21,8 @@ class Fit:
     """The prior share of each shape of effect."""
     effect_size: float = 0.5
     """The prior standard deviation of an effect, in units of the noise per standard deviation of its regulator."""
-    inflation: float = 1.5
-    """How much larger the test statistics of false regulators are than the model expects."""
-
-    @property
-    def heat(self) -> float:
-        """The power to which the likelihood is raised. Its exponent calibrates kinetic simulations."""
-        return self.inflation**-0.7
+    heat: float = 1.0
+    """What a row is worth, as a share of an independent one: the power to which the likelihood is raised."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +43,23 @@ class Regression:
     slopes: np.ndarray
     """(shapes, regulators): the linear part of each effect."""
     own: np.ndarray
+    noise: np.ndarray
+    """(genes,): the variance of the noise, as replicates show it. No fit counts as closer than they agree."""
 
     @classmethod
-    def of(cls, rows: Rows, saturating: bool) -> "Regression":
+    def of(cls, rows: Rows, saturating: bool, noise: np.ndarray) -> "Regression":
         effects = rows.effects(rows.data.regulators, saturating)
         columns = rows.whiten(np.vstack([*effects, rows.pushes()]))
         gram = columns @ columns.T if len(columns) <= MOST_COLUMNS_STORED else np.empty((0, 0))
         own = rows.whiten(rows.own(np.arange(len(rows.levels))))
         slopes = (effects * effects[0]).mean(axis=2)
-        return cls(rows, columns, gram, np.einsum("ij,ij->i", columns, columns), slopes, own)
+        return cls(rows, columns, gram, np.einsum("ij,ij->i", columns, columns), slopes, own, noise)
+
+    def with_responses(self, targets: np.ndarray, levels: np.ndarray) -> "Regression":
+        """With other levels for these targets. The regulators stay as they were."""
+        own = self.own.copy()
+        own[targets] = self.rows.whiten(replace(self.rows, levels=levels).own(np.arange(len(targets))))
+        return replace(self, own=own)
 
     def covariates(self, target: int) -> np.ndarray:
         """An orthonormal basis of what is in every model of this target."""
@@ -73,8 +77,9 @@ class Regression:
         projected = np.vstack([response, basis]) @ self.columns.T
         odds = np.minimum(np.exp(log_odds), FORCED_ODDS)
         effects, pushes = self.slopes.size, len(self.columns) - self.slopes.size
-        freedom = round(fit.heat * (len(response) - len(basis)))
-        if freedom < 1 or not odds.any():
+        rows = len(response) - len(basis)
+        freedom = round(fit.heat * rows)
+        if freedom < 1 or not odds.any() or not response.any():
             return Evidence(np.zeros(regulators), np.zeros(regulators), np.zeros(len(self.columns)))
         inside, outside, means = sample_models(
             self.columns,
@@ -82,7 +87,7 @@ class Regression:
             projected[1:],
             self.squares - np.einsum("ij,ij->j", projected[1:], projected[1:]),
             projected[0],
-            response @ response + 1e-9 * len(response),
+            response @ response + (self.noise[target] + 1e-9) * rows,
             np.repeat([fit.effect_size**-2, PUSH_SIZE**-2], [effects, pushes]) / fit.heat,
             np.append(np.outer(fit.shapes, odds), np.full(pushes, PUSH_ODDS)),
             np.append((np.arange(effects) + regulators) % effects, np.arange(effects, effects + pushes)),
@@ -97,10 +102,3 @@ class Regression:
         return Evidence(
             log_factors, (means[:effects].reshape(shape) * self.slopes).sum(axis=0) / present, inside
         )
-
-
-def orthonormal(vectors: np.ndarray) -> np.ndarray:
-    """Rows that span the same space."""
-    sizes, mixes = np.linalg.eigh(vectors @ vectors.T)
-    kept = sizes > 1e-10 * sizes[-1]
-    return (mixes[:, kept] / np.sqrt(sizes[kept])).T @ vectors

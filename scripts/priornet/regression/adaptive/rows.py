@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from priornet.data.dataset import Dataset
-from priornet.data.design import standardise
+from priornet.data.vectors import z_scores
 
 THRESHOLDS = (-1.0, 0.0, 1.0)
 """Where a saturating effect is half way, in standard deviations of its regulator."""
@@ -26,10 +26,6 @@ class Dynamics:
     """Whether to ignore the lengths of the gaps."""
     pulse: float | None = None
     """Until what time each series may push genes from outside."""
-
-
-def z_scores(values: np.ndarray) -> np.ndarray:
-    return standardise(values)[0] * np.sqrt(values.shape[-1])
 
 
 @dataclass(frozen=True)
@@ -119,21 +115,3 @@ class Rows:
             return (later == missing).astype(float)
         memory = np.clip(np.mean(self.levels[target, earlier] * self.levels[target, later]), 0, 1)
         return (later == missing) - (earlier == missing) * memory**self.gaps
-
-
-def steadier_levels(data: Dataset, may_transform: bool) -> tuple[np.ndarray, bool]:
-    """z-scores of the values, or of their square roots if noise grows with the level; and which it was."""
-    values = data.experiment.values
-    if not may_transform or values.min() < 0:
-        return z_scores(values), False
-    earlier, later = data.experiment.rows
-
-    def misfit(levels: np.ndarray) -> np.ndarray:
-        response, length = standardise(levels[:, later])
-        past = standardise(levels[:, earlier])[0] * (data.experiment.is_time_series)
-        return np.log(length) + np.log(1 + 1e-12 - np.einsum("ij,ij->i", response, past) ** 2) / 2
-
-    # Box and Cox's likelihood. The offset keeps zeros from deciding it.
-    roots = np.sqrt(values + values.mean(axis=1, keepdims=True) / 100)
-    rooted = bool(np.mean(misfit(roots) + np.log(2 * roots[:, later]).mean(axis=1) - misfit(values)) < 0)
-    return z_scores(np.sqrt(values) if rooted else values), rooted

@@ -1,25 +1,43 @@
-"""How far the likelihood overstates the evidence, measured on decoy regulators."""
+"""How far the likelihood overstates the evidence, measured on genes that cannot be the cause."""
 
 import numpy as np
 
-from priornet.regression.adaptive.best_models import BestModels
+from priornet.data.vectors import evenly
+from priornet.design.news import MEDIAN_CHI_SQUARE
+from priornet.regression.adaptive.best_models import BestModels, Residuals
 
 QUANTILE, CHI_SQUARE_AT_QUANTILE = 0.99, 6.635
 SHIFTS, MOST_DECOYS = 4, 200
 
 
-def inflation(models: BestModels, residuals: np.ndarray, basis: np.ndarray, variances: np.ndarray) -> float:
-    """The decoys' upper test statistics, relative to what a correct model would give.
+def unrest(models: BestModels, residuals: Residuals) -> float:
+    """The median test statistic of any gene, relative to what a model that holds every cause would leave."""
+    rows = models.regression.rows
+    genes = evenly(np.flatnonzero(rows.levels.any(axis=1)), MOST_DECOYS)
+    return _quantile(models, residuals, rows.effects(genes, False)[0], 0.5) / MEDIAN_CHI_SQUARE
+
+
+def inflation(models: BestModels, residuals: Residuals) -> float:
+    """The decoys' upper test statistics in a time series, relative to what a correct model would give.
 
     A decoy is a regulator's profile moved to another series, or along a single one. It keeps the trends and the
     smoothness that let a false regulator fit, and has no effect of its own.
     """
     rows = models.regression.rows
-    data, count = rows.data, len(rows.gaps)
-    profiles = rows.effects(data.regulators[:: -(-len(data.regulators) // MOST_DECOYS)], False)[0] / rows.gain
-    starts = np.flatnonzero(np.diff(data.experiment.series[data.experiment.rows[0]])) + 1
+    experiment, count = rows.data.experiment, len(rows.gaps)
+    profiles = rows.effects(evenly(rows.data.regulators, MOST_DECOYS), False)[0] / rows.gain
+    starts = np.flatnonzero(np.diff(experiment.series[experiment.rows[0]])) + 1
     shifts = starts[:SHIFTS] if len(starts) else np.arange(1, SHIFTS + 1) * count // (SHIFTS + 1)
-    decoys = rows.whiten(np.vstack([np.roll(profiles, shift, axis=1) for shift in shifts]) * rows.gain)
-    squares = models.seen @ np.square(decoys).T - np.square(basis @ decoys.T).sum(axis=1)
-    statistics = np.square(residuals @ decoys.T) / np.maximum(squares, 1e-9) / variances[:, None]
-    return max(1.0, float(np.quantile(statistics, QUANTILE)) / CHI_SQUARE_AT_QUANTILE)
+    decoys = np.vstack([np.roll(profiles, shift, axis=1) for shift in shifts]) * rows.gain
+    return _quantile(models, residuals, decoys, QUANTILE) / CHI_SQUARE_AT_QUANTILE
+
+
+def _quantile(models: BestModels, residuals: Residuals, columns: np.ndarray, quantile: float) -> float:
+    """Of the statistics for adding each column to each model, other than those that it holds already."""
+    columns = models.regression.rows.whiten(columns)
+    squares = models.seen @ np.square(columns).T - np.square(residuals.basis @ columns.T).sum(axis=1)
+    statistics = (
+        np.square(residuals.values @ columns.T) / np.maximum(squares, 1e-9) / residuals.variances[:, None]
+    )
+    new = squares > 1e-4
+    return float(np.quantile(statistics[new], quantile)) if new.any() else 0.0

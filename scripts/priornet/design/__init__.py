@@ -1,0 +1,1 @@
+"""What the engines regress: responses and regulators, less whatever moves them besides regulation."""

@@ -1,0 +1,44 @@
+"""Hidden factors: unmeasured causes, such as a batch or a growth rate, that move most genes at once.
+
+The genes' correlations are split into a part of low rank and a sparse rest. The rank is the lowest that calms
+the typical pair about as well as any does. Taking out a hub calms nothing, so a hub is never taken for a factor.
+"""
+
+import numpy as np
+
+from priornet.data.experiment import Experiment
+from priornet.data.vectors import without
+from priornet.design.news import CALM, News
+
+RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20)
+GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4
+"""With fewer, a factor would fit noise and single genes."""
+ROUNDS = 12
+
+
+def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copies: float) -> np.ndarray:
+    """(factors, points), from some genes' unit profiles, of which covariates took `lost` dimensions."""
+    most = min(len(profiles) / GENES_PER_FACTOR, (profiles.shape[1] / copies - lost) / SAMPLES_PER_FACTOR)
+    fits, unrest = [profiles[:0]], [News.of(profiles, experiment).unrest(lost)]
+    for rank in RANKS:
+        if rank > most or min(unrest) <= CALM * copies:
+            break
+        fits.append(_robust_factors(profiles, rank))
+        unrest.append(News.of(without(profiles, fits[-1]), experiment).unrest(lost + rank))
+    return next(fit for fit, value in zip(fits, unrest, strict=True) if value <= CALM * min(unrest))
+
+
+def _robust_factors(profiles: np.ndarray, rank: int) -> np.ndarray:
+    """Loadings that fit the correlations under Huber's loss, which leaves the few large ones unexplained."""
+    correlations = (profiles @ profiles.T).astype(np.float32)
+    fitted, axes = np.zeros_like(correlations), np.linalg.eigh(_bounded(correlations))[1][:, -rank:]
+    for _ in range(ROUNDS):
+        tamed = fitted + _bounded(correlations - fitted)
+        axes = np.linalg.qr(tamed @ axes)[0]
+        fitted = axes @ (axes.T @ tamed @ axes) @ axes.T
+    return axes.T @ profiles
+
+
+def _bounded(residuals: np.ndarray) -> np.ndarray:
+    bound = 2 * np.median(np.abs(residuals[::7]))  # Huber's 1.35 standard deviations, from a sample of rows
+    return residuals.clip(-bound, bound)

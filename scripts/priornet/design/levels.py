@@ -1,0 +1,59 @@
+"""Expression on a scale on which a regression can be believed."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from priornet.data.experiment import Experiment
+from priornet.data.vectors import standardise
+
+SPARSE_SHARE = 0.1
+"""Of the values, tied at their genes' lowest, from which the number of genes seen is a covariate."""
+FEWEST_GENES_FOR_DEPTH = 100
+"""Among fewer, the share of zeros is the genes' own doing."""
+TAMING_ROUNDS = 3
+
+
+def wants_square_roots(experiment: Experiment) -> bool:
+    """Whether the noise grows with the level, by Box and Cox's likelihood."""
+    values, (earlier, later) = experiment.values, experiment.rows
+    if values.min() < 0:
+        return False
+
+    def misfit(levels: np.ndarray) -> np.ndarray:
+        response, length = standardise(levels[:, later])
+        past = standardise(levels[:, earlier])[0] * experiment.is_time_series
+        return np.log(length) + np.log(1 + 1e-12 - np.einsum("ij,ij->i", response, past) ** 2) / 2
+
+    # The offset keeps zeros from deciding it.
+    roots = np.sqrt(values + values.mean(axis=1, keepdims=True) / 100)
+    return bool(np.mean(misfit(roots) + np.log(2 * roots[:, later]).mean(axis=1) - misfit(values)) < 0)
+
+
+def sample_covariates(experiment: Experiment) -> np.ndarray:
+    """The sheet's, and depth: scaling cannot undo it where counts are 0, but the share of zeros measures it."""
+    values = experiment.sample_values
+    lowest = values == values.min(axis=1, keepdims=True)
+    if len(values) < FEWEST_GENES_FOR_DEPTH or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
+        return experiment.covariates.values
+    return np.vstack([experiment.covariates.values, lowest.mean(axis=0)])
+
+
+def tamed(levels: np.ndarray) -> np.ndarray:
+    """Outliers pulled in to where the largest of as many normal values would lie."""
+    reach = NormalDist().inv_cdf(1 - 0.25 / levels.shape[1])
+    for _ in range(TAMING_ROUNDS):
+        centre, spread = levels.mean(axis=1, keepdims=True), levels.std(axis=1, keepdims=True)
+        levels = levels.clip(centre - reach * spread, centre + reach * spread)
+    return levels
+
+
+def replicate_noise(experiment: Experiment, samples: np.ndarray) -> np.ndarray:
+    """Each gene's variance of a point's mean, from the spread of the samples behind it; 0 without replicates."""
+    point, counts = experiment.point_of_sample, np.bincount(experiment.point_of_sample)
+    if counts.max() == 1:
+        return np.zeros(len(samples))
+    explained = np.vstack([point == np.arange(len(counts))[:, None], experiment.covariates.values])
+    fit, _, rank, _ = np.linalg.lstsq(explained.T, samples.T)
+    squares = np.square(samples - fit.T @ explained).sum(axis=1)
+    return squares / max(len(point) - rank, 1) * np.mean(1 / counts)

@@ -1,0 +1,39 @@
+"""What is new in each gene's next value, and how restless the typical pair of genes is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from priornet.data.experiment import Experiment
+from priornet.data.vectors import standardise
+
+MEDIAN_CHI_SQUARE = 0.455
+CALM = 1.5
+"""The unrest that regulation alone can cause: that of a hub which reaches two fifths of all genes."""
+
+
+@dataclass(frozen=True)
+class News:
+    """Unit rows. At steady state both are the genes' profiles."""
+
+    news: np.ndarray  # (genes, rows): the later value, less what the gene's own past predicts
+    past: np.ndarray  # (genes, rows)
+
+    @classmethod
+    def of(cls, levels: np.ndarray, experiment: Experiment) -> "News":
+        earlier, later = experiment.rows
+        past = standardise(levels[:, earlier])[0]
+        if not experiment.is_time_series:
+            return cls(past, past)
+        news = standardise(levels[:, later])[0]
+        return cls(standardise(news - past * np.einsum("ij,ij->i", news, past)[:, None])[0], past)
+
+    def unrest(self, lost: int) -> float:
+        """The median squared correlation of two genes, in units of what unrelated ones give.
+
+        Regulation correlates few pairs, so it hardly moves the median. `lost` dimensions have been regressed out.
+        """
+        others = [self.news] if self.past is self.news else [self.news, self.past]
+        freedom = max(self.news.shape[1] - lost - len(others), 1)
+        median = max(float(np.median(np.square(self.news @ other.T))) for other in others)
+        return median * freedom / MEDIAN_CHI_SQUARE

@@ -1,0 +1,44 @@
+"""Samples that resemble each other: near copies, and the many overlapping patterns of a compendium."""
+
+import numpy as np
+
+from priornet.data.experiment import Experiment
+from priornet.data.vectors import evenly, standardise
+from priornet.design.news import CALM, News
+
+NEAR_COPY, MOST_COPIES = 0.8, 5
+"""Samples that correlate this well are one sample measured again; a larger group of them is a batch."""
+SAMPLES_COMPARED = 500
+POWERS = (0.25, 0.5, 0.75, 1.0)
+MOST_PATTERNS = 1000
+
+
+def copies_per_sample(profiles: np.ndarray, experiment: Experiment) -> float:
+    """How many rows count as one, from some genes' profiles."""
+    rows = standardise(News.of(profiles, experiment).news.T)[0]
+    copies = (evenly(rows, SAMPLES_COMPARED) @ rows.T > NEAR_COPY).sum(axis=1).clip(min=1)
+    return 1 / float(np.where(copies > MOST_COPIES, 1, 1 / copies).mean())
+
+
+def whitened(
+    levels: np.ndarray, sample: np.ndarray, experiment: Experiment, lost: int, copies: float
+) -> np.ndarray:
+    """The levels with their strong patterns shrunk toward the median one, by the lowest power that calms them.
+
+    This is generalised least squares, with the samples' covariance learned from the genes. It is for steady
+    states, since it mixes the samples.
+    """
+    profiles = standardise(levels)[0]
+    if min(profiles.shape) > MOST_PATTERNS:
+        profiles = evenly(profiles, MOST_PATTERNS)
+    _, sizes, patterns = np.linalg.svd(profiles, full_matrices=False)
+    strong = int(min(len(profiles), profiles.shape[1] / copies - lost) / 2)
+    sizes, patterns = sizes[:strong] / sizes[strong], patterns[:strong]
+
+    def shrunk(values: np.ndarray, power: float) -> np.ndarray:
+        return values - values @ patterns.T * (1 - sizes**-power) @ patterns
+
+    calming = (
+        p for p in POWERS if News.of(shrunk(levels[sample], p), experiment).unrest(lost) <= CALM * copies
+    )
+    return shrunk(levels, next(calming, POWERS[-1]))

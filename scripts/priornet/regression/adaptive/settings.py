@@ -1,0 +1,85 @@
+"""What all targets' regressions share, learned from a sample of them by expectation-maximisation."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from priornet.data.dataset import Dataset
+from priornet.design.adjusted import Adjusted, Structure
+from priornet.regression.adaptive.best_models import BestModels, Residuals
+from priornet.regression.adaptive.dynamics_fit import fit_dynamics
+from priornet.regression.adaptive.evidence import Evidence, Fit, Regression
+from priornet.regression.adaptive.rows import Dynamics, Rows
+from priornet.regression.adaptive.tempering import inflation, unrest
+
+SHAPES = np.array([3, 1, 1, 1]) / 6
+"""The shares of the linear effect and the three saturating ones, before the data."""
+MOST_REGULATORS_WITH_SHAPES = 150
+"""Shapes take four times as long, and on real genomes they gain nothing."""
+TARGETS_BEHIND_SHAPES, EDGES_BEHIND_EFFECT_SIZE = 10, 2
+"""What the starting values are worth."""
+USUAL_INFLATION = 1.5
+"""Of a time series, until its decoys are measured."""
+INFLATION_POWER = 0.7
+"""Weak true regulators inflate the statistics too, so only this power of the inflation is misfit."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    regression: Regression
+    fit: Fit
+    structure: Structure
+    unrest: float = 1.0
+    """What the targets' best models leave of it."""
+
+    @classmethod
+    def first(cls, data: Dataset, adjusted: Adjusted, left_out: Collection[str]) -> "Settings":
+        rows = Rows(data, adjusted.levels, Dynamics(even="gaps" in left_out))
+        saturating = "saturation" not in left_out and len(data.regulators) <= MOST_REGULATORS_WITH_SHAPES
+        misfit = USUAL_INFLATION if data.experiment.is_time_series and "tempering" not in left_out else 1
+        fit = Fit(SHAPES if saturating else np.ones(1), heat=_heat(adjusted.structure, rows, misfit))
+        return cls(Regression.of(rows, saturating, adjusted.noise), fit, adjusted.structure)
+
+    def refitted(self, targets: np.ndarray, found: list[Evidence], left_out: Collection[str]) -> "Settings":
+        regression, fit, rows = self.regression, self.fit, self.regression.rows
+        inclusion = np.array([one.inclusion for one in found])
+        models = BestModels(regression, targets, inclusion)
+        residuals = models.residuals(rows)
+        by_shape = inclusion[:, : regression.slopes.size].reshape(len(targets), *regression.slopes.shape)
+        edges = by_shape.sum(axis=1)
+        if len(fit.shapes) > 1:
+            counts = (by_shape * (edges[:, None] > 0.5)).sum(axis=(0, 2)) + TARGETS_BEHIND_SHAPES * SHAPES
+            fit = replace(fit, shapes=counts / counts.sum())
+        if "effect-size" not in left_out:
+            coefficients = np.array([one.coefficients for one in found])
+            fit = replace(fit, effect_size=_effect_size(fit, edges, coefficients, residuals))
+
+        # The copies and the dimensions that adjusting took are accounted for already.
+        expected = 1 / _heat(self.structure, rows, 1)
+        left = unrest(models, residuals) / expected
+        timed = rows.data.experiment.is_time_series
+        if "tempering" not in left_out:
+            misfit = max(left, inflation(models, residuals) / expected) if timed else left
+            fit = replace(fit, heat=_heat(self.structure, rows, misfit))
+        if timed:
+            free = {"measurement", "lead", "pushes"} - set(left_out)
+            if np.ptp(rows.gaps):
+                free.add("memory")
+            if (dynamics := fit_dynamics(models, free)) != rows.dynamics:
+                regression = Regression.of(
+                    replace(rows, dynamics=dynamics), len(fit.shapes) > 1, regression.noise
+                )
+        return Settings(regression, fit, self.structure, left)
+
+
+def _heat(structure: Structure, rows: Rows, misfit: float) -> float:
+    return structure.worth(len(rows.gaps)) / max(misfit, 1) ** INFLATION_POWER
+
+
+def _effect_size(fit: Fit, edges: np.ndarray, coefficients: np.ndarray, residuals: Residuals) -> float:
+    """The posterior's mean square, of which its variance is most where the data are few."""
+    squares = np.minimum(np.square(coefficients) / residuals.variances[:, None], 100)
+    squares += 1 / (fit.heat * residuals.freedom[:, None] + fit.effect_size**-2)
+    total = (edges * squares).sum() + EDGES_BEHIND_EFFECT_SIZE * Fit.effect_size**2
+    return float(np.sqrt(total / (edges.sum() + EDGES_BEHIND_EFFECT_SIZE)))

@@ -1,0 +1,1 @@
+"""From knowledge and evidence to the probability of each edge."""

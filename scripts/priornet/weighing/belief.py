@@ -1,0 +1,171 @@
+"""What the knowledge alone says of each pair. No expression enters here."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from priornet.data.dataset import Dataset
+from priornet.data.knowledge import REGULATORS_PER_GENE, Prior, base_rate
+from priornet.data.vectors import evenly
+from priornet.priors.log_odds import expit, logit
+
+KNOWN_LOG_ODDS = 4.6
+"""A known edge has 99%: even curated ones are wrong now and then."""
+MOST_BASE_RATE = 0.25
+"""In a small network the base rate would make every other pair an edge."""
+MOST_EXPECTED = 1.5 * REGULATORS_PER_GENE
+"""Regulators of a gene. A prior that lists more, as motif scans do, ranks pairs but is no probability."""
+PAIRS_SAMPLED = 500_000
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Log-odds are `fixed + free * level + support * weight`. Forced and forbidden pairs are infinite."""
+
+    fixed: np.ndarray
+    free: np.ndarray
+    support: np.ndarray
+
+    def log_odds(self, level: float, weight: float) -> np.ndarray:
+        return self.fixed + self.free * level + self.support * weight
+
+
+@dataclass(frozen=True)
+class Belief:
+    data: Dataset
+    base: float
+    """The log-odds of a pair that nothing is known about."""
+    known: Prior
+    studied: np.ndarray
+    """(genes,): whether any edge to it is listed. Of the other genes, silence is no evidence of absence."""
+    scale: float
+    """The share of the prior's pairs that can be edges at all."""
+    counts: np.ndarray
+    """(regulators,): the number of targets that the prior and the known edges give each."""
+    study: np.ndarray
+    """(regulators,): the log of its known targets, over those that the prior would lead one to expect."""
+    reverse: tuple[Prior | None, Prior]
+    level: float = 0.0
+    weight: float = 1.0
+    usual: np.ndarray | None = None
+    """(regulators,): the mean probability of an edge to a studied gene."""
+
+    @classmethod
+    def of(cls, data: Dataset, weight: float | None = None, base: float | None = None) -> "Belief":
+        genes, count, prior = len(data.genes), len(data.regulators), data.knowledge.prior
+        regulator, target = data.knowledge.known.T
+        usable = (data.slot[regulator] >= 0) & (regulator != target)
+        slots, signs = data.slot[regulator[usable]], data.knowledge.known_signs[usable]
+        known = Prior.from_pairs(target[usable], slots, np.ones(len(slots)), (genes, count), signs=signs)
+        known_counts, studied = np.bincount(slots, minlength=count), np.diff(known.starts) > 0
+        counts, forced = np.zeros(count), 0
+        for gene in range(genes) if prior else ():
+            assert prior
+            row = np.zeros(count)
+            row[prior.slots[prior.listed(gene)]] = prior.values[prior.listed(gene)]
+            row[data.regulators == gene] = 0
+            counts, forced = counts + row, forced + int((row == 1).sum())
+            studied[gene] |= row.any()
+        shares = (counts + 0.5) / (counts + 0.5).sum()
+        belief = cls(
+            data,
+            base=float(logit(min(base_rate(count), MOST_BASE_RATE))) if base is None else base,
+            known=known,
+            studied=studied,
+            scale=min(1.0, MOST_EXPECTED * studied.sum() / max(counts.sum() - forced, 1)),
+            counts=counts,
+            study=np.log((known_counts + 1) / (len(slots) * shares + 1)),
+            reverse=(
+                prior and prior.reversed(data.regulators, data.slot),
+                known.reversed(data.regulators, data.slot),
+            ),
+        )
+        return belief.reweighted(0.0, 1.0 if weight is None else weight)
+
+    def sample(self) -> np.ndarray:
+        """Studied genes, as many as are quick to learn from."""
+        return evenly(np.flatnonzero(self.studied), max(PAIRS_SAMPLED // len(self.counts), 200))
+
+    def studied_first(self, genes: np.ndarray, most: int) -> np.ndarray:
+        """A sample of these genes, of which up to half are the studied ones that weights are learned from."""
+        studied = evenly(genes[self.studied[genes]], most // 2)
+        return np.union1d(studied, evenly(np.setdiff1d(genes, studied), most - len(studied)))
+
+    def reweighted(self, level: float, weight: float) -> "Belief":
+        usual = np.full(len(self.counts), expit(self.base))
+        if len(sample := self.sample()):
+            usual = expit(self.of_many(sample).log_odds(level, weight)).mean(axis=0).clip(1e-12, 1 - 1e-12)
+        return replace(self, level=level, weight=weight, usual=usual)
+
+    def of_many(self, targets: np.ndarray) -> Terms:
+        """(targets, regulators), as if each were studied."""
+        rows = [self.terms(target) for target in targets]
+        shape = len(rows), len(self.counts)
+        return Terms(
+            np.reshape([row.fixed for row in rows], shape),
+            np.reshape([row.free for row in rows], shape).astype(bool),
+            np.reshape([row.support for row in rows], shape),
+        )
+
+    def terms(self, target: int) -> Terms:
+        return self._terms(target, self.data.knowledge.prior, self.known, slice(None))
+
+    def _terms(self, gene: int, prior: Prior | None, known: Prior, regulator: slice | int) -> Terms:
+        support = np.zeros(len(self.counts))
+        if prior:
+            # A count of targets tells how well studied a regulator is as much as how busy, so it has half the say.
+            support += np.log(self.scale * (1 + self.counts[regulator] / (self.counts.mean() + 1e-9)) / 2)
+            values = prior.values[prior.listed(gene)]
+            stated = logit(np.where(values == 1, 1, self.scale * values))
+            support[prior.slots[prior.listed(gene)]] = stated - self.base
+        free = np.isfinite(support)
+        fixed = np.where(free, self.base + self.study[regulator], support)
+        trusted = known.slots[known.listed(gene)]
+        trusted = trusted[free[trusted]]
+        fixed[trusted], free[trusted] = KNOWN_LOG_ODDS, False
+        own = self.data.regulators == gene
+        fixed[own], free[own] = -np.inf, False
+        return Terms(fixed, free, np.where(free, support, 0))
+
+    def log_odds(self, target: int) -> np.ndarray:
+        terms = self.terms(target)
+        log_odds = terms.log_odds(self.level, self.weight)
+        return log_odds if self.studied[target] else np.where(terms.free, logit(self.usual), log_odds)
+
+    def reverse_log_odds(self, regulator: int) -> np.ndarray:
+        """Of the edges from a regulator to the other regulators."""
+        slot = self.data.slot[regulator]
+        terms = self._terms(regulator, *self.reverse, slot)
+        assert self.usual is not None
+        silent = terms.free & ~self.studied[self.data.regulators]
+        return np.where(silent, logit(self.usual[slot]), terms.log_odds(self.level, self.weight))
+
+    def signs(self, target: int) -> np.ndarray:
+        """As listed: 1, -1, or 0 for unknown. A known edge's sign overrules the prior's."""
+        signs, prior = self.known.signs_of(target), self.data.knowledge.prior
+        return np.where(signs, signs, prior.signs_of(target)) if prior else signs
+
+    @property
+    def has_signs(self) -> bool:
+        sources = self.known, self.data.knowledge.prior
+        return any(one is not None and one.signs is not None and one.signs.any() for one in sources)
+
+    def listed(self, target: int) -> np.ndarray:
+        """A mask of the regulators that the prior or the known edges name for a target."""
+        listed = np.zeros(len(self.counts), bool)
+        for source in filter(None, (self.known, self.data.knowledge.prior)):
+            listed[source.slots[source.listed(target)]] = True
+        return listed
+
+    def supported(self, target: int) -> np.ndarray:
+        """A mask of the regulators that would be no news."""
+        known, prior = self.known.of(target) > 0, self.data.knowledge.prior
+        return known | prior.supports(target) if prior else known
+
+    def claims(self, targets: np.ndarray) -> np.ndarray:
+        """(targets, regulators): the probability of each listed pair at full weight, and 0 for the others."""
+        claims = np.zeros((len(targets), len(self.counts)), np.float32)
+        for row, target in zip(claims, targets, strict=True):
+            listed = self.listed(target)
+            row[listed] = expit(self.terms(target).log_odds(0, 1)[listed])
+        return claims

@@ -1,0 +1,114 @@
+"""From a dependence between two mRNAs to evidence of an edge, which is only one of its possible causes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from priornet.design.news import News
+from priornet.priors.log_odds import expit
+from priornet.weighing.belief import Belief
+from priornet.weighing.hubs import Hubs
+from priornet.weighing.proxies import stand_in_chances
+
+DECISIVE = 60.0
+"""Log-odds past which nothing changes, and products of odds could overflow."""
+ROUNDS_WHEN_REVERSIBLE = 3
+"""A hub's edges take evidence from their reverses, which changes the hubs again."""
+INDIRECT = 0.9
+"""A hidden cause reaches two genes by two paths, so it explains this power of a large Bayes factor."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    """What may cause a dependence of a target on each candidate, before its own data are seen."""
+
+    edge: np.ndarray
+    """The knowledge's log-odds."""
+    hub: np.ndarray
+    """What the regulator's other targets add to them."""
+    reverse: np.ndarray
+    """The log-odds of the reverse edge."""
+
+    @property
+    def either(self) -> np.ndarray:
+        """A regression cannot tell an edge from its reverse, so it gets the odds of either."""
+        return np.where(self.edge > -np.inf, np.logaddexp(self.edge + self.hub, self.reverse), -np.inf)
+
+    def directed(self, log_factors: np.ndarray) -> np.ndarray:
+        """A dependence counts for an edge only so far as the reverse edge does not explain it."""
+        return log_factors - np.logaddexp(0, self.reverse + log_factors) + np.logaddexp(0, self.reverse)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The hubs, and the likelihood ratios that they were learned from, so that no edge supports itself."""
+
+    hubs: Hubs
+    ratios: np.ndarray  # (targets + 1, regulators); the last row is all 1
+    row_of_gene: np.ndarray  # -1 for a gene that was not surveyed
+
+
+@dataclass(frozen=True)
+class Dependence:
+    belief: Belief
+    reversible: bool
+    """Whether an edge and its reverse compete for the same evidence, as they do at steady state."""
+    hub_spreads: tuple[float, ...]
+    """Those to choose from; none for no hub term."""
+    survey: Survey | None = None
+    hidden: np.ndarray | float = 0.0
+    """For each regulator, the share of the dependence on its mRNA that has a hidden cause."""
+
+    def odds(self, target: int) -> Odds:
+        data, edge, survey = self.belief.data, self.belief.log_odds(target), self.survey
+        hub, reverse = np.zeros(len(edge)), np.full(len(edge), -np.inf)
+        if survey:
+            hub = survey.hubs.shift(edge.clip(-DECISIVE, DECISIVE), survey.ratios[survey.row_of_gene[target]])
+        if self.reversible and (slot := data.slot[target]) >= 0:
+            reverse = self.belief.reverse_log_odds(target).clip(-DECISIVE, DECISIVE)
+            if survey:
+                seen = survey.ratios[survey.row_of_gene[data.regulators], slot]
+                reverse += survey.hubs.shift(reverse, seen, [slot])
+        return Odds(edge, hub, reverse)
+
+    def odds_of_many(self, targets: np.ndarray) -> Odds:
+        rows = [self.odds(target) for target in targets]
+        return Odds(
+            np.array([row.edge for row in rows]),
+            np.array([row.hub for row in rows]),
+            np.array([row.reverse for row in rows]),
+        )
+
+    def evidence(self, odds: Odds, log_factors: np.ndarray) -> np.ndarray:
+        """The log-likelihood ratio of an edge. As much regulation is unseen in mRNA as dependence is hidden."""
+        hidden, hub = self.hidden, np.exp(odds.hub)
+        factors = np.exp(log_factors.clip(-4 * DECISIVE, 4 * DECISIVE))
+        reverse, shared = np.exp(odds.reverse), hidden * hub * np.exp(self.belief.base)
+        with_edge = hidden + (1 - hidden) * hub * factors
+        without_edge = 1 + reverse * factors + shared * np.minimum(factors, factors**INDIRECT)
+        return np.log(with_edge / without_edge * (1 + reverse + shared))
+
+    def with_hubs(self, targets: np.ndarray, log_factors: np.ndarray) -> "Dependence":
+        """With the hubs that best explain these targets' log Bayes factors."""
+        if not self.hub_spreads:
+            return self
+        row_of_gene = np.full(len(self.belief.studied), -1)
+        row_of_gene[targets] = np.arange(len(targets))
+        learned = self
+        for _ in range(ROUNDS_WHEN_REVERSIBLE if self.reversible else 1):
+            odds = learned.odds_of_many(targets)
+            directed = np.where(np.isfinite(odds.edge), odds.directed(log_factors), 0)
+            ratios = np.exp(directed.clip(-DECISIVE, DECISIVE))
+            hubs = Hubs.fit(odds.edge.clip(-DECISIVE, DECISIVE), ratios, self.hub_spreads, self.belief.base)
+            ratios = np.vstack([ratios, np.ones(ratios.shape[1])])
+            learned = replace(self, survey=Survey(hubs, ratios, row_of_gene))
+        return learned
+
+    def with_hidden_causes(
+        self, targets: np.ndarray, odds: Odds, log_factors: np.ndarray, news: News, least: float
+    ) -> "Dependence":
+        """`least` is the share that holds for all regulators; stand-ins get more."""
+        dependent = expit(odds.edge + odds.hub + odds.directed(log_factors))
+        dependent *= log_factors > 0  # an edge that rests on the prior alone shows no dependence
+        chances = stand_in_chances(news, self.belief.data.regulators, targets, dependent)
+        return replace(self, hidden=np.maximum(chances, least))

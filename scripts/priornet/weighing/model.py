@@ -1,0 +1,121 @@
+"""The one model from evidence to probability, for every engine that weighs its prior:
+
+log-odds = the knowledge's log-odds + weight x the regression's evidence + weight x co-regulation's evidence
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from priornet.data.vectors import evenly
+from priornet.design.news import News
+from priornet.priors.log_odds import expit
+from priornet.weighing.belief import PAIRS_SAMPLED
+from priornet.weighing.checks import held_out_recovery
+from priornet.weighing.coregulation import Coregulation
+from priornet.weighing.dependence import Dependence, Odds
+from priornet.weighing.signs import Signs, mrna_log_odds
+from priornet.weighing.weights import Weights, fit_weights
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What an engine's regression found for some targets. The arrays are (targets, regulators)."""
+
+    targets: np.ndarray
+    log_factors: np.ndarray
+    """Log Bayes factors for a dependence."""
+    coefficients: np.ndarray
+
+
+@dataclass(frozen=True)
+class Weighing:
+    dependence: Dependence
+    coregulation: Coregulation
+    signs: Signs
+    weights: Weights
+    held_out: dict[str, Any]
+
+    @classmethod
+    def learn(
+        cls,
+        dependence: Dependence,
+        coregulation: Coregulation,
+        found: Findings,
+        news: News | None,
+        least_hidden: float,
+        prior_weight: float | None,
+        data_weight: float | None,
+    ) -> "Weighing":
+        """Without `news`, no dependence is put down to hidden causes. A weight that is given is not learned."""
+        dependence = dependence.with_hubs(found.targets, found.log_factors)
+        if news:
+            odds = dependence.odds_of_many(found.targets)
+            dependence = dependence.with_hidden_causes(
+                found.targets, odds, found.log_factors, news, least_hidden
+            )
+        belief, given = dependence.belief, 1.0 if data_weight is None else data_weight
+        model = cls(
+            dependence, coregulation, Signs.untaught(belief), Weights(0, belief.weight, given, given), {}
+        )
+        taught = np.flatnonzero(belief.studied[found.targets])
+        taught = evenly(taught, max(PAIRS_SAMPLED // len(belief.counts), 200))
+        if not len(taught):
+            return model
+        genes, log_factors = found.targets[taught], found.log_factors[taught]
+        regression = dependence.evidence(dependence.odds_of_many(genes), log_factors)
+        evidence = np.array([regression, coregulation.evidence(genes)])
+        weights = fit_weights(belief.of_many(genes), evidence, prior_weight, data_weight)
+        dependence = replace(dependence, belief=belief.reweighted(weights.level, weights.prior))
+        model = replace(
+            model,
+            dependence=dependence.with_hubs(found.targets, found.log_factors),
+            weights=weights,
+            held_out=held_out_recovery(
+                belief, genes, weights.regression * evidence[0] + weights.coregulation * evidence[1]
+            ),
+        )
+        if not belief.has_signs:
+            return model
+        listed = np.array([belief.signs(gene) for gene in genes])
+        from_mrna = model._mrna_signs(found.coefficients[taught], log_factors)
+        return replace(model, signs=model.signs.taught(listed, from_mrna, coregulation.sign_evidence(genes)))
+
+    def data_log_odds(self, row: int, odds: Odds, log_factors: np.ndarray) -> np.ndarray:
+        """`row` is the target's in `coregulation`."""
+        regression = self.dependence.evidence(odds, log_factors)
+        return self.weights.regression * regression + self.weights.coregulation * self.coregulation.evidence(
+            row
+        )
+
+    def columns(
+        self, target: int, odds: Odds, log_factors: np.ndarray, coefficients: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """A target's columns of the edge table."""
+        belief, from_data = self.dependence.belief, self.data_log_odds(target, odds, log_factors)
+        from_mrna = self._mrna_signs(coefficients, log_factors)
+        prior = belief.data.knowledge.prior
+        return {
+            "probability": expit(odds.edge + from_data),
+            "strength": odds.edge + from_data,
+            "prior_log_odds": odds.edge,
+            "data_log_odds": from_data,
+            "sign": self.signs.of(belief.signs(target), from_mrna, self.coregulation.sign_evidence(target)),
+            **({"prior": prior.of(target)} if prior else {}),
+        }
+
+    def _mrna_signs(self, coefficients: np.ndarray, log_factors: np.ndarray) -> np.ndarray:
+        credit = min(self.weights.regression, 1) * (1 - self.dependence.hidden)
+        return mrna_log_odds(coefficients, log_factors, credit)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        knowledge, hidden = self.dependence.belief.data.knowledge, float(np.median(self.dependence.hidden))
+        summary: dict[str, Any] = {"data_weight": self.weights.regression}
+        if knowledge.prior:
+            summary["prior_weight"] = self.weights.prior
+        if self.coregulation.log_ratios.any():
+            summary["coregulation_weight"] = self.weights.coregulation
+        summary["weights_learned_from"] = " and ".join(knowledge.sources.values()) or "nothing"
+        return summary | {"hidden_share": hidden} | self.held_out
