@@ -6,6 +6,7 @@ deviations of each gene, so it suits any simulator. Counts come last, since they
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ CURVE_WAVES = 3
 
 def batches(study: Study, rng: np.random.Generator, size: float = 1.5, named: bool = True) -> Study:
     """Two batches, between which each gene shifts by its own amount. A series stays within one batch."""
-    sheet = _sheet(study)
+    sheet = study.sheet()
     units = pd.factorize(sheet["series" if "series" in sheet else "sample"])[0]
     second = units > units.max() / 2
     shifted = _plus(study, np.outer(rng.normal(0, size, len(study.expression)), second))
@@ -37,7 +38,7 @@ def hidden_factors(study: Study, rng: np.random.Generator, count: int = 1, size:
     """Unmeasured causes that move all genes, each gene by its own amount. `size` is that of all together."""
     genes, samples = study.expression.shape
     factors = rng.normal(size=(samples, count))
-    sheet = _sheet(study)
+    sheet = study.sheet()
     if "time" in sheet:
         series = sheet["series"].to_numpy()
         for later in np.flatnonzero(series[1:] == series[:-1]) + 1:
@@ -55,14 +56,14 @@ def noisy_sample(study: Study, rng: np.random.Generator, times: float = 8.0) -> 
     return _plus(study, noise)
 
 
-def heavy_tails(study: Study, rng: np.random.Generator, freedom: float = 2.0, size: float = 0.5) -> Study:
+def heavy_tails(study: Study, rng: np.random.Generator, freedom: float = 1.5, size: float = 1.0) -> Study:
     """Measurement noise from Student's t: mostly small, and now and then far outside the gene's range."""
     return _plus(study, size * rng.standard_t(freedom, study.expression.shape))
 
 
 def repeated_samples(study: Study, rng: np.random.Generator, copies: int = 3, noise: float = 0.2) -> Study:
     """Each sample measured several times, under names that do not say so. A copied series is a new series."""
-    sheet = _sheet(study)
+    sheet = study.sheet()
     labels = [column for column in ("sample", "series") if column in sheet]
     sheets = [
         sheet.assign(**{column: sheet[column] + f"m{copy + 1}" for column in labels})
@@ -85,7 +86,7 @@ def smooth_curves(study: Study, rng: np.random.Generator, size: float = 1.0) -> 
     return _plus(study, size * curves / curves.std(axis=1, keepdims=True))
 
 
-def unfiltered_counts(study: Study, rng: np.random.Generator, rare: float = 0.4) -> Study:
+def unfiltered_counts(study: Study, rng: np.random.Generator, rare: float = 0.6) -> Study:
     """Bulk read counts, in which a share `rare` of the genes is seen in only about two samples."""
     genes, samples = study.expression.shape
     means = np.where(rng.random(genes) < rare, 2 / samples, 2 ** rng.uniform(5, 11, genes))
@@ -112,12 +113,6 @@ def _plus(study: Study, shifts: np.ndarray) -> Study:
     return replace(study, expression=study.expression + spread * shifts)
 
 
-def _sheet(study: Study) -> pd.DataFrame:
-    if study.samples is None:
-        return pd.DataFrame({"sample": study.expression.columns})
-    return study.samples
-
-
 def _dominant_curves(study: Study, rng: np.random.Generator) -> Study:
     """Curves five times the noise, as those of the genes that a time course is filtered down to."""
     return smooth_curves(study, rng, size=5.0)
@@ -128,6 +123,7 @@ class NullCase:
     nuisance: Nuisance
     samples: int
     """Before the nuisance, which may add copies."""
+    regulators: int = 30
     one_series: bool = False
 
 
@@ -139,22 +135,29 @@ NULL_CASES = {
     "repeated-samples": NullCase(repeated_samples, 10),
     "unfiltered-counts": NullCase(unfiltered_counts, 24),
     "single-cells": NullCase(single_cell_counts, 300),
-    "smooth-curves": NullCase(_dominant_curves, 12, one_series=True),
+    # Among more regulators, several fit each curve, and none stands out.
+    "smooth-curves": NullCase(_dominant_curves, 12, regulators=10, one_series=True),
 }
 
 
-def null_study(name: str, rng: np.random.Generator, genes: int = 500, regulators: int = 30) -> Study:
+def null_study(name: str, rng: np.random.Generator, genes: int = 500, regulators: int | None = None) -> Study:
     """Independent noise with one nuisance on it, so that every edge found is false."""
     case = NULL_CASES[name]
     levels = rng.normal(size=(case.samples, genes))
     if case.one_series:
         levels = levels[None]
-    return case.nuisance(Study.of(levels, np.zeros((regulators, genes))), rng)
+    return case.nuisance(Study.of(levels, np.zeros((regulators or case.regulators, genes))), rng)
 
 
 def confounded_series(
-    rng: np.random.Generator, genes: int = 1000, regulators: int = 100, series: int = 97, factors: int = 4
+    rng: np.random.Generator, genes: int = 1000, regulators: int = 100, series: int = 97, size: float = 2.0
 ) -> Study:
-    """A network under hidden factors. Six times a series give the 485 transitions of Yeung et al. 2011."""
+    """A network under four hidden factors. Six times a series give the 485 transitions of Yeung et al. 2011."""
     weights = random_network(genes, regulators, rng)
-    return hidden_factors(Study.of(autoregressive_series(weights, series, 6, rng), weights), rng, factors)
+    return hidden_factors(Study.of(autoregressive_series(weights, series, 6, rng), weights), rng, 4, size)
+
+
+SIMULATIONS: dict[str, Callable[[np.random.Generator], Study]] = {
+    "four-hidden-factors": confounded_series,
+    **{name: partial(null_study, name) for name in NULL_CASES},
+}

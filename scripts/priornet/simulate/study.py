@@ -38,6 +38,10 @@ class Study:
     def regulators(self) -> list[str]:
         return list(self.expression.index[: len(self.weights)])
 
+    def sheet(self) -> pd.DataFrame:
+        """`samples`, or a sheet that only names them."""
+        return pd.DataFrame({"sample": self.expression.columns}) if self.samples is None else self.samples
+
     def pairs(self, values: np.ndarray, name: str = "probability") -> pd.DataFrame:
         """An edge list from (regulators, genes)."""
         regulator, target = np.indices(values.shape).reshape(2, -1)
