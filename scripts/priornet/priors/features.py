@@ -15,11 +15,12 @@ from priornet.sources.regulation import Regulation
 
 Feature = Callable[[np.ndarray, np.ndarray], np.ndarray]
 CHIP = "ChIP, -log10 p"
+MOTIF = "motif score"
 ROLES = {"regulator binds DNA as a TF": "GO:0003700", "regulator regulates transcription": "GO:0006355"}
 
 
 def public_features(go: GeneOntology, regulation: Regulation, genes: pd.Index) -> dict[str, Feature]:
-    """The paper's five families, as far as the organism has them. NaN marks what was not measured."""
+    """The paper's five families and motifs, as far as the organism has them. NaN marks what was not measured."""
     features: dict[str, Feature] = {}
     for name, arrays in regulation.compendia.items():
         centred = arrays.sub(arrays.mean(axis=1), axis=0).fillna(0).reindex(genes)
@@ -29,6 +30,8 @@ def public_features(go: GeneOntology, regulation: Regulation, genes: pd.Index) -
         strength = np.vstack([-np.log10(p_values.reindex(genes).to_numpy().T), np.full(len(genes), np.nan)])
         assay = p_values.columns.get_indexer(genes)  # -1 leads to the row of NaN
         features[CHIP] = lambda rows, columns: strength[np.ix_(assay[rows], columns)]
+    if regulation.motifs is not None:
+        features[MOTIF] = _motif_feature(regulation.motifs, genes)
     of_regulator = {name: genes.isin(go.genes_under(term)).astype(float) for name, term in ROLES.items()}
     if regulation.variants is not None:
         counts = np.log1p(regulation.variants.reindex(genes, fill_value=0))
@@ -48,6 +51,15 @@ def listed_feature(regulators: np.ndarray, targets: np.ndarray, values: np.ndarr
     ends = tuple(largest.index.get_level_values(side) for side in (0, 1))
     matrix = sparse.csr_array((largest.to_numpy(), ends), (genes, genes))
     return lambda rows, columns: matrix[rows][:, columns].toarray()
+
+
+def _motif_feature(motifs: pd.DataFrame, genes: pd.Index) -> Feature:
+    """A promoter without the motif gets 0. A regulator whose motif is unknown was not measured."""
+    regulators, targets = (genes.get_indexer(motifs[end]) for end in ("regulator", "target"))
+    kept = (regulators >= 0) & (targets >= 0)
+    scores = listed_feature(regulators[kept], targets[kept], motifs["score"].to_numpy()[kept], len(genes))
+    has_motif = genes.isin(motifs["regulator"])
+    return lambda rows, columns: np.where(has_motif[rows, None], scores(rows, columns), np.nan)
 
 
 def of_pairs(feature: Feature, pairs: np.ndarray) -> np.ndarray:

@@ -43,6 +43,13 @@ def chip_pairs(path: Path, bound: bool) -> pd.DataFrame:
     return edge_list(matrix.columns[regulators], matrix.index[targets])
 
 
+def motif_scores(path: Path) -> pd.DataFrame:
+    """regulator, target, score: the pairs in which the target's promoter has the regulator's motif."""
+    with reading(path, "a list of regulators, targets and motif scores without a header"):
+        rows = read_text_table(path, header=None)
+        return pd.DataFrame({"regulator": rows[0], "target": rows[1], "score": rows[2].astype(float)})
+
+
 def yeast_tfs(listed: Path, ids: Path) -> pd.DataFrame:
     with reading(ids, "a table of DREAM5 ids and ORFs"):
         orfs = read_text_table(ids, index_col=0)["Name"]

@@ -45,6 +45,7 @@ def knowledge_files(organism: str, edition: str, part: str) -> dict[str, str]:
         "tf_list": "yeast-tfs/net4_transcription_factors.tsv",
         "tf_ids": "yeast-tfs/net4_gene_ids.tsv",
         "chip": _one("lee2002"),
+        "motifs": _one("yeast-motifs"),
         "stress": _one("gasch2000"),
         "cell_cycle": "spellman1998/combined.txt",
         "variants": _one("by-rm-variants"),

@@ -22,6 +22,8 @@ class Regulation:
     compendia: dict[str, pd.DataFrame] = field(default_factory=dict)
     variants: pd.DataFrame | None = None
     """Counts, genes x kinds."""
+    motifs: pd.DataFrame | None = None
+    """regulator, target, score."""
 
 
 def read_regulation(organism: str, aliases: Aliases, **files: Path) -> Regulation:
@@ -32,15 +34,19 @@ def read_regulation(organism: str, aliases: Aliases, **files: Path) -> Regulatio
     if not yeast:
         return Regulation(edges, set(edges["regulator"]))
     tfs = to_ids(interactions.yeast_tfs(files["tf_list"], files["tf_ids"])["regulator"], aliases)
+    motifs = interactions.motif_scores(files["motifs"])
+    for end in ("regulator", "target"):
+        motifs[end] = to_ids(motifs[end], aliases)
     return Regulation(
         edges,
         set(tfs.dropna()),
-        by_id(by_id(interactions.chip_p_values(files["chip"]), aliases).T, aliases).T,
-        {
+        chip=by_id(by_id(interactions.chip_p_values(files["chip"]), aliases).T, aliases).T,
+        compendia={
             name.replace("_", " "): by_id(compendium(files[name]), aliases)
             for name in ("stress", "cell_cycle")
         },
-        by_id(_variant_counts(files["variants"]), aliases),
+        variants=by_id(_variant_counts(files["variants"]), aliases),
+        motifs=motifs.dropna(),
     )
 
 

@@ -11,6 +11,9 @@ from priornet.sources.catalogue import files_of
 if TYPE_CHECKING:
     import pandas as pd
 
+FOLDS = 5
+"""Of the target genes of each real task of the benchmark."""
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -34,8 +37,25 @@ def _reader(
     return Reader(f"priornet.sources.{module}", function, files, arguments, organism)
 
 
+def _task_tables(task: str, *resources: str, curated: bool = False) -> dict[str, Reader]:
+    """The prior of a curated task is the rest of its reference, so it has one for each fold."""
+    function = "task_readers." + task.replace("-", "_")
+    whole, by_fold = ["expression", "regulators", "reference"], ["reference"]
+    if curated:
+        by_fold.append("prior")
+    else:
+        whole.append("prior")
+    tables = {f"{task}/{part}": _reader(function, *resources, arguments=(part, None)) for part in whole}
+    return tables | {
+        f"{task}/{part}-{fold}": _reader(function, *resources, arguments=(part, fold))
+        for part in by_fold
+        for fold in range(1, FOLDS + 1)
+    }
+
+
 _yeast = partial(_reader, organism="yeast")
 _BREM = "brem2005", "ncbi-yeast", "sgd"
+_STRESS = "gasch2000", "yeast-motifs", "yeastract-c3", "hu2007"
 
 TABLES = {
     **{
@@ -68,4 +88,10 @@ TABLES = {
     "e-mtab-412/expression": _yeast("mage_tab.expression", "e-mtab-412"),
     "e-mtab-412/samples": _reader("mage_tab.samples", "e-mtab-412/E-MTAB-412.sdrf.txt"),
     "trrust": _reader("interactions.listed_pairs", "trrust", arguments=("\t", 1)),
+    **_task_tables("bsubtilis", "bsubtilis", curated=True),
+    **_task_tables("ecoli", "precise", curated=True),
+    **_task_tables("yeast-curated", *_STRESS, curated=True),
+    **_task_tables("yeast-motifs", *_STRESS),
+    **_task_tables("arabidopsis", "varala2018"),
+    **_task_tables("dendritic-cells", "beeline-mdc", "collectri/collectri_mouse_net.csv"),
 }
