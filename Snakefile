@@ -16,6 +16,7 @@ include: "rules/infer.smk"
 include: "rules/assess.smk"
 include: "rules/report.smk"
 include: "rules/paper.smk"
+include: "rules/benchmark.smk"
 
 
 rule all:
@@ -43,3 +44,17 @@ rule paper:
     input:
         rules.lo2012.input,
         rules.gao2011.input,
+
+
+rule benchmark:
+    """The methods on real and simulated tasks with known answers."""
+    input:
+        rules.leaderboard.output,
+        rules.list_inputs.output,
+        rules.report.output.page,
+
+
+rule benchmark_inputs:
+    """Only the tasks' input files, to run another tool on."""
+    input:
+        rules.list_inputs.output,

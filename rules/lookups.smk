@@ -1,8 +1,11 @@
 # Functions from a job's wildcards to its files and parameters.
 
+from dataclasses import asdict
+
 from priornet.config import RESOURCE
 from priornet.data.dataset import Size
 from priornet.jobs import job_count
+from priornet.settings import BENCHMARK_SECTION
 from priornet.sources.organisms import knowledge_files
 
 
@@ -157,13 +160,41 @@ def paper_inputs(paper):
     return [path for run in paper_runs(paper) for path in (run["assessed"], *run["networks"].values())]
 
 
+def outside_tables(name):
+    return SETTINGS.runs[name].outside if name in SETTINGS.runs else {}
+
+
+def benchmark_runs():
+    """A run without references has nothing to assess, so its networks are counted."""
+    runs = []
+    for name, run in SETTINGS.runs.items():
+        one = {"run": asdict(run), "assessed": None, "unjudged": {}}
+        if SETTINGS.datasets[name].references:
+            one["assessed"] = rules.assess.output.assessed.format(dataset=name)
+        else:
+            for method in SETTINGS.methods_of(name):
+                one["unjudged"][method] = rules.gather.output.network.format(dataset=name, method=method)
+        runs.append(one)
+    return runs
+
+
+def task_inputs(run):
+    dataset = SETTINGS.datasets[run.dataset]
+    files = {role: located(path) for role, path in dataset.data_files().items()}
+    roles = ("expression", "samples", "regulators", "prior", "known")
+    return {"task": run.task, "fold": run.fold, "scale": dataset.scale or "log"} | {
+        role: files.get(role) for role in roles
+    }
+
+
 def sections(requested):
     """The report's sections that this run is asked for, or else those that earlier runs left."""
     targets = set(workflow.dag_settings.targets)
     papers = [name for name in ("lo2012", "gao2011") if targets & {name, "paper"}]
-    own = not papers or "all" in targets
+    own = not (papers or "benchmark" in targets) or "all" in targets
     wanted = {name: own for name in CONFIG.datasets} | {
         f"paper/{name}": name in papers for name in ("lo2012", "gao2011")
     }
+    wanted[BENCHMARK_SECTION] = "benchmark" in targets
     paths = {name: f"work/{name}/section.html" for name, asked in wanted.items() if asked == requested}
     return {name: path for name, path in paths.items() if requested or Path(path).exists()}

@@ -2,12 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from priornet.assess.assessment import COLUMNS, assess
-from priornet.assess.universe import Universe
+from priornet.assess.assessment import COLUMNS
+from priornet.assess.comparison import Entrant, compare
 from priornet.data.pairs import read_evidence
-from priornet.data.reference import read_references
 from priornet.runtime.files import load, save, write_text, write_tsv
 from priornet.runtime.logs import logged
 
@@ -15,17 +12,20 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    versions = [load(path) for path in snakemake.input.data]
-    unscored = np.vstack([data.knowledge.unscored for data in versions])
-    index, audit = load(snakemake.input.reading)
-    read_evidence(snakemake.params.evidence, index, audit)  # for the audit alone
-    references = read_references(snakemake.params.references, index, unscored, audit)
-    universes = {name: Universe(one, unscored, len(index.genes)) for name, one in references.items()}
-    assessments = [
-        assess(load(path), universe, method, name, snakemake.params.draws, snakemake.params.seed)
-        for method, path in zip(snakemake.params.methods, snakemake.input.networks, strict=True)
-        for name, universe in universes.items()
-    ]
+    given, wanted = snakemake.input, snakemake.params
+    shared = load(given.shared).knowledge.unscored
+    entrants = {
+        method: Entrant(load(network), load(data).knowledge.unscored)
+        for method, network, data in zip(wanted.methods, given.networks, given.data, strict=True)
+    }
+    entrants |= {
+        tool: Entrant(load(path), shared) for tool, path in zip(wanted.tools, given.outside, strict=True)
+    }
+    index, audit = load(given.reading)
+    read_evidence(wanted.evidence, index, audit)  # for the audit alone
+    assessments, universes = compare(
+        entrants, shared, wanted.references, index, audit, wanted.draws, wanted.seed
+    )
     write_tsv(
         snakemake.output.table,
         assessments[0].row if assessments else COLUMNS,

@@ -14,6 +14,7 @@ LAYERS = [
     "simulate",
     "report",
     "replication",
+    "benchmark",
 ]
 
 

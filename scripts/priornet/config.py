@@ -50,6 +50,11 @@ def _lower_case(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Methods = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list)]
 Name = Annotated[str, AfterValidator(_usable_name)]
 File = Annotated[str, Field(min_length=1), AfterValidator(_known_resource)]
 
@@ -82,9 +87,7 @@ class DatasetConfig(Reading):
         Annotated[ReferenceConfig, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)],
     ] = {}
     bootstrap: Annotated[int, Field(ge=0, le=10_000)] = 0
-    methods: Annotated[
-        list[str], Field(min_length=1), BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
-    ] = [DEFAULT_METHOD]
+    methods: Methods = [DEFAULT_METHOD]
 
     @model_validator(mode="after")
     def _check_prior(self) -> "DatasetConfig":
@@ -145,6 +148,16 @@ class PaperConfig(Strict):
     reduced: bool = False
 
 
+class BenchmarkConfig(Strict):
+    tasks: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+    methods: Methods | None = None
+    datasets: dict[Name, DatasetConfig] = {}
+    outside: dict[Name, dict[str, File]] = {}
+
+    def named_methods(self) -> list[str]:
+        return [*(self.methods or []), *(name for one in self.datasets.values() for name in one.methods)]
+
+
 class Config(Strict):
     seed: int = 0
     mirror: str | None = None
@@ -155,13 +168,13 @@ class Config(Strict):
     datasets: dict[Name, DatasetConfig] = {}
     methods: dict[Name, MethodConfig] = {}
     paper: PaperConfig = PaperConfig()
+    benchmark: BenchmarkConfig = BenchmarkConfig()
 
     @model_validator(mode="after")
     def _check_methods(self) -> "Config":
         problems = []
-        for name in dict.fromkeys(
-            [*self.methods, *(m for one in self.datasets.values() for m in one.methods)]
-        ):
+        used = [name for one in self.datasets.values() for name in one.methods]
+        for name in dict.fromkeys([*self.methods, *used, *self.benchmark.named_methods()]):
             try:
                 self.method(name)
             except InputError as error:

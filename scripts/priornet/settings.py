@@ -8,12 +8,16 @@ from typing import Any
 
 import yaml
 
+from priornet.benchmark.runs import Run
+from priornet.benchmark.tasks import plan_runs
 from priornet.config import BUILT_PRIORS, RESOURCE, Config, DatasetConfig, parse_config
 from priornet.runtime.errors import refuse, suggest, without_password
 from priornet.sources.catalogue import chosen_mirror, files_of, mirror_folder
 
 PAPER_RUNS = "paper/runs/"
 PAPER_DRAWS = 200
+BENCHMARK_SECTION = "benchmark/leaderboard"
+"""No data set can have this name, though one may be called `benchmark`."""
 EXAMPLE_FILE = re.compile(r"resources/example/.*")
 
 
@@ -21,12 +25,14 @@ EXAMPLE_FILE = re.compile(r"resources/example/.*")
 class Settings:
     config: Config
     datasets: dict[str, DatasetConfig]
-    """The user's, and the papers' runs."""
+    """The user's, and the runs of the papers and of the benchmark."""
     owners: dict[str, Config]
     """The config that each data set is run under."""
     descriptions: dict[str, dict[str, str]]
     groups: dict[str, list[str]]
     """Data sets whose inputs are all checked before any of them runs."""
+    runs: dict[str, Run]
+    """The benchmark's data sets."""
 
     @classmethod
     def of(cls, given: Mapping[str, Any], files: Iterable[Path], root: Path) -> "Settings":
@@ -43,6 +49,9 @@ class Settings:
         if not config.datasets:
             refuse(["`datasets` is empty. Name a data set under it, with at least its `expression` file."])
         paths = {f"datasets.{name}": dataset.files() for name, dataset in config.datasets.items()}
+        paths |= {
+            f"benchmark.datasets.{name}": one.files() for name, one in config.benchmark.datasets.items()
+        }
         problems = [
             f"{key}: there is no file '{path}'. Relative paths start at {Path.cwd()}."
             + (
@@ -54,7 +63,8 @@ class Settings:
             for path in files
             if not path.startswith(RESOURCE) and not Path(path).expanduser().is_file()
         ]
-        if config.edition == "pinned" and any(one.organism == "human" for one in config.datasets.values()):
+        own = [*config.datasets.values(), *config.benchmark.datasets.values()]
+        if config.edition == "pinned" and any(one.organism == "human" for one in own):
             problems.append("There is no pinned edition for human. Set `edition: current`.")
         refuse(problems)
         owners, descriptions = dict.fromkeys(config.datasets, config), {}
@@ -70,7 +80,12 @@ class Settings:
         groups = {"datasets": list(config.datasets)}
         groups |= {paper: [PAPER_RUNS + name for name in names] for paper, names in papers.items()}
         datasets = {name: owner.datasets[name.removeprefix(PAPER_RUNS)] for name, owner in owners.items()}
-        return cls(config, datasets, owners, descriptions, groups)
+        runs = {}
+        for planned in plan_runs(config, root / "config/benchmark.yaml"):
+            name = planned.run.dataset
+            runs[name], datasets[name], owners[name] = planned.run, planned.dataset, planned.config
+        groups["benchmark"] = list(runs)
+        return cls(config, datasets, owners, descriptions, groups, runs)
 
     def edition_of(self, dataset: str) -> str:
         """A mirror folder without the providers' current files serves the pinned ones."""
@@ -95,6 +110,12 @@ class Settings:
         for dataset in config["datasets"]:
             for name, (use, _) in self.methods_of(dataset).items():
                 config["methods"][name] = {"use": use, **self.config.method(name).options.model_dump()}
+        if BENCHMARK_SECTION in shown:
+            for name in self.config.methods:
+                use, options = self.config.recipe(name)
+                config["methods"].setdefault(name, {"use": use, **options})
+        else:
+            del config["benchmark"]
         if self.config.mirror:
             config["mirror"] = without_password(self.config.mirror)
         return config

@@ -1,14 +1,15 @@
-"""Every method against every reference."""
+"""One network against one reference."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from priornet.assess.bootstrap import intervals
+from priornet.assess.bootstrap import Gain, gain, intervals
 from priornet.assess.contingency import contingency
 from priornet.assess.curves import Curve, ratio
 from priornet.assess.universe import Judged, Universe
+from priornet.assess.within_regulators import regulator_auroc
 from priornet.network.selection import Network
 from priornet.runtime.seeds import generator
 
@@ -28,6 +29,7 @@ COLUMNS = (
         "p_value",
     ),
     *("average_precision", "auroc", "prevalence", "early_precision", "brier"),
+    *("regulator_auroc", "stated_precision", "signs_stated", "signs_right"),
 )
 CALIBRATION_BINS = 10
 
@@ -38,18 +40,28 @@ class Assessment:
     curve: Curve
     reliability: np.ndarray | None
     """A row per bin of probability: pairs, their mean probability, the share that is true."""
+    universe: Universe
+    gain: Gain | None
+    """Over the prior alone, if there is a prior and this is another method."""
 
 
 def assess(
-    network: Network, universe: Universe, method: str, reference: str, draws: int = 0, seed: int = 0
+    network: Network,
+    universe: Universe,
+    method: str,
+    reference: str,
+    draws: int = 0,
+    seed: int = 0,
+    baseline: Network | None = None,
 ) -> Assessment:
     """With `draws`, the row also has bootstrap intervals; every method gets the same draws."""
     judged = universe.judge(network)
-    curve = Curve.of(judged.true, judged.score, judged.unlisted_true, judged.unlisted_false)
+    curve = judged.curve()
     pairs, positives = len(universe), len(universe.positives)
-    brier = np.nan
+    brier = stated_precision = np.nan
     if judged.probability is not None:
         brier = ratio(np.square(judged.probability - judged.true).sum() + judged.unlisted_true, pairs)
+        stated_precision = ratio(judged.probability[judged.selected].sum(), judged.selected.sum())
     row = {
         "method": method,
         "reference": reference,
@@ -61,10 +73,28 @@ def assess(
         "prevalence": ratio(positives, pairs),
         "early_precision": curve.early_precision(),
         "brier": brier,
+        "regulator_auroc": regulator_auroc(judged, universe),
+        "stated_precision": stated_precision,
+        **_signs(judged, universe),
     }
     if draws:
         row |= intervals(judged, universe, draws, generator(seed, "bootstrap"))
-    return Assessment(row, curve.thinned(), _reliability(judged))
+    over_prior = None
+    if baseline is not None:
+        over_prior = gain(judged, universe.judge(baseline), universe, generator(seed, "gain"))
+    return Assessment(row, curve.thinned(), _reliability(judged), universe, over_prior)
+
+
+def _signs(judged: Judged, universe: Universe) -> dict[str, float]:
+    """A true edge that the network does not list is one whose sign it does not state."""
+    if judged.sign is None or not universe.signs.any():
+        return {"signs_stated": np.nan, "signs_right": np.nan}
+    stated = judged.true & (judged.sign != 0)
+    agreement = judged.sign[stated] * universe.signs_of(judged.regulator[stated], judged.target[stated])
+    return {
+        "signs_stated": ratio(stated.sum(), len(universe.positives)),
+        "signs_right": ratio((agreement > 0).sum(), np.count_nonzero(agreement)),
+    }
 
 
 def _reliability(judged: Judged) -> np.ndarray | None:

@@ -5,7 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from priornet.assess.curves import Curve
 from priornet.data.dataset import pair_keys
+from priornet.data.pairs import agreed_signs
 from priornet.data.reference import Reference
 from priornet.network.selection import Network
 
@@ -18,9 +20,14 @@ class Judged:
     score: np.ndarray
     selected: np.ndarray
     probability: np.ndarray | None
+    sign: np.ndarray | None
     regulator: np.ndarray
+    target: np.ndarray
     unlisted_true: int
     unlisted_false: int
+
+    def curve(self) -> Curve:
+        return Curve.of(self.true, self.score, self.unlisted_true, self.unlisted_false)
 
 
 class Universe:
@@ -30,6 +37,7 @@ class Universe:
         self.directed, self.self_edges = reference.directed, self_edges
         self.known = np.unique(self._keys(*known.T))
         self.positives = self._judgeable(reference.edges)
+        self.signs = self._signs_of_positives(reference)
         self.listed = None
         if reference.negatives is not None:
             self.listed = np.union1d(self.positives, self._judgeable(reference.negatives))
@@ -47,6 +55,19 @@ class Universe:
     def _judgeable(self, pairs: np.ndarray) -> np.ndarray:
         pairs = pairs[(pairs[:, 0] != pairs[:, 1]) | self.self_edges]
         return np.setdiff1d(self._keys(*pairs.T), self.known)
+
+    def _signs_of_positives(self, reference: Reference) -> np.ndarray:
+        if reference.signs is None:
+            return np.zeros(len(self.positives), np.int8)
+        keys = self._keys(*reference.edges.T)
+        kept = np.isin(keys, self.positives)
+        return agreed_signs(
+            np.searchsorted(self.positives, keys[kept]), reference.signs[kept], len(self.positives)
+        )
+
+    def signs_of(self, regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """The reference's signs of true pairs; 0 where it has none."""
+        return self.signs[np.searchsorted(self.positives, self._keys(regulators, targets))]
 
     def _spans(self, keys: np.ndarray) -> np.ndarray:
         regulators, targets = np.divmod(keys, 1 << 32)
@@ -67,6 +88,18 @@ class Universe:
         partners = self.is_target.sum() if self.directed else np.cumsum(self.is_target[::-1])[::-1]
         pairs = self.is_regulator * (partners - self.is_target * (not self.self_edges))
         return pairs - count(self.known[self._spans(self.known)] >> 32), count(self.positives >> 32)
+
+    def by_either_gene(self) -> tuple[np.ndarray, np.ndarray]:
+        """As `by_regulator` for an undirected reference, but a pair belongs to both of its genes."""
+
+        def count(keys: np.ndarray) -> np.ndarray:
+            return np.bincount(np.concatenate(np.divmod(keys, 1 << 32)), minlength=len(self.is_target))
+
+        if self.listed is not None:
+            return count(self.listed), count(self.positives)
+        # A self-edge has its gene at both ends.
+        partners = self.is_target.sum() + (1 if self.self_edges else -1)
+        return self.is_target * partners - count(self.known[self._spans(self.known)]), count(self.positives)
 
     def __len__(self) -> int:
         return int(self.by_regulator()[0].sum())
@@ -90,5 +123,15 @@ class Universe:
             rows, probability = rows[first], None
         true = np.isin(keys[rows], self.positives)
         missed = len(self.positives) - int(true.sum())
-        score, regulator = columns["score"][rows], keys[rows] >> 32
-        return Judged(true, score, selected, probability, regulator, missed, len(self) - len(rows) - missed)
+        regulator, target = np.divmod(keys[rows], 1 << 32)
+        return Judged(
+            true=true,
+            score=columns["score"][rows],
+            selected=selected,
+            probability=probability,
+            sign=columns["sign"][rows] if "sign" in columns else None,
+            regulator=regulator,
+            target=target,
+            unlisted_true=missed,
+            unlisted_false=len(self) - len(rows) - missed,
+        )

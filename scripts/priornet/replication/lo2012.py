@@ -46,8 +46,9 @@ def accuracy_rows(run: Run, table: str, methods: Iterable[str]) -> list[Row]:
 
 
 def threshold_rows(run: Run) -> list[Row]:
-    rows, universe = [], run.universes[PAPER_REFERENCE]
+    rows = []
     for method, network in run.networks.items():
+        universe = run.assessment(method, PAPER_REFERENCE).universe
         judged = universe.judge(network)
         for threshold in THRESHOLDS if judged.probability is not None else ():
             assert judged.probability is not None

@@ -3,11 +3,10 @@
 import numpy as np
 
 from priornet.assess.assessment import Assessment
+from priornet.assess.bootstrap import Gain
 from priornet.data.dataset import pair_keys
 from priornet.network.selection import Network
 from priornet.report.network_plots import top_regulators
-
-NEARLY_EQUAL = 0.03
 
 
 def share_from_prior(network: Network, prior_only: Network) -> float:
@@ -38,10 +37,7 @@ def in_plain_words(networks: dict[str, Network], assessments: list[Assessment]) 
     if method != "prior-only" and "prior-only" in networks and len(pairs):
         share = share_from_prior(network, networks["prior-only"])
         sentences.append(f"The prior alone would have picked {share:.0%} of these edges.")
-    rows = {(one.row["method"], one.row["reference"]): one.row for one in assessments}
-    for (judged, reference), row in rows.items():
-        if judged == method:
-            sentences.append(_against(row, rows.get(("prior-only", reference))))
+    sentences += [_against(one.row, one.gain) for one in assessments if one.row["method"] == method]
     if not assessments:
         sentences.append("No reference network was given, so nothing here measures accuracy.")
     if stuck := [name for name, one in networks.items() if one.summary.get("converged") is False]:
@@ -49,7 +45,7 @@ def in_plain_words(networks: dict[str, Network], assessments: list[Assessment]) 
     return sentences
 
 
-def _against(row: dict, prior_row: dict | None) -> str:
+def _against(row: dict, gain: Gain | None) -> str:
     if not 0 < row["prevalence"] < 1:
         return (
             f"{row['reference']} cannot judge it: that takes both true and false pairs, other than known edges "
@@ -57,13 +53,18 @@ def _against(row: dict, prior_row: dict | None) -> str:
         )
     ours = row["average_precision"]
     text = f"Against {row['reference']}, its average precision is {ours:.3f}; chance gives {row['prevalence']:.3f}"
-    if prior_row is None or prior_row is row:
+    if gain is None:
         return f"{text}."
-    prior = prior_row["average_precision"]
-    if abs(ours / prior - 1) <= NEARLY_EQUAL:
-        verdict = "the expression data add little to the prior"
+    return f"{text} and the prior alone {gain.baseline:.3f}: {_verdict(gain)}."
+
+
+def _verdict(gain: Gain) -> str:
+    if np.isnan(gain.low):
+        return "too few regulators have a true target to tell the two apart"
+    if gain.low > 0:
+        verdict = "it improves on the prior"
+    elif gain.high < 0:
+        verdict = "it ranks these edges worse than the prior does"
     else:
-        verdict = (
-            "it improves on the prior" if ours > prior else "it ranks these edges worse than the prior does"
-        )
-    return f"{text} and the prior alone {prior:.3f}: {verdict}."
+        verdict = "the difference may be chance"
+    return f"{verdict} (95% interval of the difference over regulators: {gain.low:+.3f} to {gain.high:+.3f})"

@@ -1,0 +1,34 @@
+"""The edge table of another tool, as a network that can be judged like any other."""
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.data.dataset import Dataset, pair_keys
+from priornet.data.edges import Edges
+from priornet.data.names import GeneIndex
+from priornet.data.pairs import read_pairs
+from priornet.data.table_files import Source, open_table
+from priornet.network.selection import Network, select
+from priornet.options import Options
+from priornet.runtime.errors import InputError
+
+
+def read_network(source: Source, data: Dataset, index: GeneIndex, audit: Audit) -> Network:
+    """Higher scores come first, and a pair that is listed twice keeps its higher one."""
+    pairs = read_pairs(open_table(source, "edges", audit), index, audit)
+    if pairs.values is None:
+        raise InputError(f"{pairs.source} has no scores. It needs the columns regulator, target and score.")
+    best_first = np.argsort(-pairs.values, kind="stable")
+    _, first = np.unique(pair_keys(pairs.regulators, pairs.targets)[best_first], return_index=True)
+    rows = best_first[first]
+    values, options = pairs.values[rows], Options(remove_cycles=False)
+    columns = {"regulator": pairs.regulators[rows], "target": pairs.targets[rows]}
+    if pairs.heading != "probability":
+        columns["strength"] = values
+    elif values.min() < 0 or values.max() > 1:
+        raise InputError(f"{pairs.source} has probabilities outside [0, 1]. Name the column `score`.")
+    else:
+        columns |= {"probability": values, "selected": values >= options.threshold}
+    if pairs.stated_signs is not None:
+        columns["sign"] = pairs.stated_signs[rows]
+    return select(Edges(columns), data, options)

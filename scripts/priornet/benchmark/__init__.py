@@ -1,0 +1,1 @@
+"""The tasks of the benchmark, its leaderboard and its plots."""
