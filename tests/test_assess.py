@@ -4,7 +4,9 @@ import pytest
 from scipy.stats import chi2_contingency
 from sklearn.metrics import average_precision_score, brier_score_loss, roc_auc_score
 
-from priornet.assess.assessment import assess
+from priornet.assess import bootstrap
+from priornet.assess.assessment import COLUMNS, assess
+from priornet.assess.comparison import Entrant, compare
 from priornet.assess.contingency import chi_square
 from priornet.assess.curves import Curve
 from priornet.assess.universe import Universe
@@ -12,8 +14,9 @@ from priornet.data.audit import Audit
 from priornet.data.knowledge import no_pairs
 from priornet.data.load import load_dataset
 from priornet.data.names import Aliases, GeneIndex
-from priornet.data.reference import read_reference
+from priornet.data.reference import Reference, read_reference
 from priornet.network.selection import Network
+from priornet.report.summary import in_plain_words
 from support import ROOT
 
 
@@ -97,3 +100,109 @@ def test_contingency_tables_of_the_r_package(rapamycin, public_table, self_edges
     assert [row[key] for key in ("scored", "tp", "fp", "fn", "oe", "chi2")] == pytest.approx(
         expected, abs=5e-5
     )
+
+
+def scored_study(seed, regulators=12, skill=1.0):
+    """Truth and rounded scores, (regulators, 60 genes), with ties; the lowest scores are not listed."""
+    rng = np.random.default_rng(seed)
+    true = (rng.random((regulators, 60)) < rng.uniform(0.02, 0.3, (regulators, 1))) & ~np.eye(
+        regulators, 60, dtype=bool
+    )
+    return true, noisy_scores(true, skill, rng)
+
+
+def noisy_scores(true, skill, rng):
+    return np.round(np.clip(0.2 + 0.2 * (rng.normal(size=true.shape) + skill * true), 0, 1), 1)
+
+
+def matrix_network(scores):
+    genes = [f"g{i}" for i in range(60)]
+    regulator, target = np.nonzero(scores)
+    edges = {"regulator": np.take(genes, regulator), "target": np.take(genes, target)}
+    return network_of(pd.DataFrame(edges | {"probability": scores[regulator, target]}), genes)
+
+
+def matrix_universe(true, directed=True):
+    return Universe(
+        Reference(np.argwhere(true), None, np.arange(len(true)), np.arange(60), directed), no_pairs(), 60
+    )
+
+
+@pytest.mark.parametrize("directed", [True, False])
+@pytest.mark.parametrize("seed", range(3))
+def test_regulator_auroc_agrees_with_scikit_learn(seed, directed):
+    true, scores = scored_study(seed, 12 if directed else 60)
+    row = assess(matrix_network(scores), matrix_universe(true, directed), "", "").row
+    if not directed:
+        true, scores = true | true.T, np.maximum(scores, scores.T)
+    expected = [
+        roc_auc_score(np.delete(true[gene], gene), np.delete(scores[gene], gene))
+        for gene in np.flatnonzero(true.sum(axis=1) >= 5)
+    ]
+    assert row["regulator_auroc"] == pytest.approx(np.mean(expected))
+
+
+def test_stated_precision_and_signs_count_only_judged_edges():
+    genes = list("abcde")
+    signed = pairs("ab ac ad ae bc bd").assign(sign=[1, -1, 0, 1, 1, -1])
+    reference = read_reference(GeneIndex(genes, Aliases()), no_pairs(), Audit(), signed)
+    network = network_of(
+        pairs("cd ab ac ad be ae bc").assign(probability=[1, 0.9, 0.8, 0.7, 0.6, 0.2, 0.1]), genes
+    )
+    universe = Universe(reference, no_pairs(), 5)
+    assert np.isnan(assess(network, universe, "", "").row["signs_stated"])
+    network.columns["sign"] = np.array([1, 1, 1, -1, 1, 0, 1])
+    row = assess(network, universe, "", "").row
+    # Of six true edges ab, ac, ad and bc have a sign. The reference has none for ad, and the other for ac.
+    assert [row[key] for key in ("stated_precision", "signs_stated", "signs_right")] == pytest.approx(
+        [0.75, 4 / 6, 2 / 3]
+    )
+    assert list(row) == list(COLUMNS)
+
+
+def test_the_gain_is_that_of_scoring_copies_of_the_drawn_regulators(monkeypatch):
+    monkeypatch.setattr(bootstrap, "GAIN_DRAWS", 45)
+    true, ours = scored_study(0)
+    prior, universe = noisy_scores(true, 0.5, np.random.default_rng(1)), matrix_universe(true)
+    judged = [universe.judge(matrix_network(scores)) for scores in (ours, prior)]
+    found = bootstrap.gain(*judged, universe, np.random.default_rng(2))
+    rng, differences = np.random.default_rng(2), []
+    for _ in range(45):
+        drawn = rng.choice(12, 12)
+        kept = ~np.eye(12, 60, dtype=bool)[drawn]
+        first, second = (
+            average_precision_score(true[drawn][kept], one[drawn][kept]) for one in (ours, prior)
+        )
+        differences.append(first - second)
+    assert [found.low, found.high] == pytest.approx(np.percentile(differences, [2.5, 97.5]))
+
+
+def verdict(seed, skill, regulators=20):
+    true, prior = scored_study(seed, regulators)
+    ours = matrix_network(noisy_scores(true, skill, np.random.default_rng(seed + 1000)))
+    assessment = assess(ours, matrix_universe(true), "m", "truth", baseline=matrix_network(prior))
+    return " ".join(in_plain_words({"m": ours}, [assessment]))
+
+
+def test_the_report_claims_a_difference_from_the_prior_only_where_there_is_one():
+    assert all("it improves on the prior" in verdict(seed, 2.5) for seed in range(3))
+    assert all("worse than the prior" in verdict(seed, 0) for seed in range(3))
+    assert sum("may be chance" in verdict(seed, 1) for seed in range(40)) >= 34
+    assert "too few regulators" in verdict(0, 2.5, regulators=3)
+
+
+def test_a_method_with_its_own_training_pairs_changes_no_other_row():
+    true, scores = scored_study(0)
+    network, shared = matrix_network(scores), np.argwhere(true)[:3]
+    trained = np.argwhere(true)[3:20]
+    table = pd.DataFrame(np.take(network.genes, np.argwhere(true)), columns=["regulator", "target"])
+    arguments = shared, {"truth": {"path": table, "complete": True}}, GeneIndex(network.genes, Aliases())
+    entrants = dict.fromkeys(["m", "prior-only"], Entrant(network, shared))
+    before, _ = compare(entrants, *arguments, Audit(), 10, 0)
+    (added, *after), _ = compare(
+        {"network-a": Entrant(network, trained)} | entrants, *arguments, Audit(), 10, 0
+    )
+    np.testing.assert_equal([one.row for one in after], [one.row for one in before])
+    assert added.row["scored"] == 60 * 59 - 20 and added.row["tp"] + added.row["fn"] == true.sum() - 20
+    # It ranks as the prior does, so the two are equal only if both are judged on its pairs.
+    assert added.gain.baseline == added.row["average_precision"] != before[1].row["average_precision"]

@@ -10,11 +10,13 @@ import pytest
 from priornet import InputError
 from priornet.data.audit import Audit
 from priornet.data.names import GeneIndex
+from priornet.priors.features import MOTIF, motif_feature
 from priornet.priors.go_similarity import GoSimilarity
 from priornet.sources.catalogue import CATALOGUE
 from priornet.sources.download import download
 from priornet.sources.gene_names import members, read_aliases
 from priornet.sources.gene_ontology import read_citations, read_gene_ontology
+from priornet.sources.interactions import motif_scores
 from priornet.sources.organisms import knowledge_files
 from support import ROOT, by_pair, read_edges, serving, snakemake
 
@@ -189,6 +191,8 @@ def test_brem_gets_its_potentials_and_training_pairs_are_not_scored(mirror, tmp_
     snakemake(tmp_path, training, "--configfile", ROOT / "config/brem.yaml")
     summary = json.loads((folder / "prior/regulatory-potential/summary.json").read_text())
     assert 0.7 < summary["auroc_tfs_held_out"] < 0.85 and 1.5 < summary["median_sum_after_offset"] < 4
+    fit = pd.read_csv(folder / "prior/regulatory-potential/coefficients.tsv", sep="\t", index_col="feature")
+    assert fit.loc[MOTIF, "coefficient"] > 0 and fit.loc[MOTIF, "inclusion_probability"] > 0.9
 
     pairs = pd.read_csv(tmp_path / training, sep="\t")
     pairs[["regulator", "target"]].to_csv(tmp_path / "trained.csv", index=False)
@@ -204,3 +208,11 @@ def test_brem_gets_its_potentials_and_training_pairs_are_not_scored(mirror, tmp_
     }
     snakemake(tmp_path, config={"edition": "pinned", "datasets": {"brem": dataset}})
     assert pd.read_csv(folder / "assessment.tsv", sep="\t")[["tp", "fn"]].to_numpy().tolist() == [[0, 0]]
+
+
+def test_the_motif_feature_tells_an_absent_motif_from_an_unknown_one(tmp_path):
+    motifs = motif_scores(write(tmp_path / "motifs.txt", "A\tB\t0.7\nA\tZ\t0.9\nB\tC\t1.2\n"))
+    feature = motif_feature(motifs, pd.Index(list("ABC")))
+    np.testing.assert_array_equal(
+        feature(np.arange(3), np.array([1, 2])), [[0.7, 0], [0, 1.2], [np.nan, np.nan]]
+    )

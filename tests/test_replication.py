@@ -147,4 +147,7 @@ def test_a_reduced_paper_passes_through_every_rule(mirror, tmp_path):
     assert page.count("<strong>Table") == 10 and not (tmp_path / "results/time-course").exists()
     row = pd.read_csv(folder / "lo2012/table2.tsv", sep="\t").iloc[0]
     assert (row["method"], row["published_edges"]) == ("ibma-prior", 21951) and row["edges"] < 1000
+    judged = pd.read_csv(folder / "runs/rapamycin100/assessment.tsv", sep="\t", index_col="method")
+    scored = judged.query("reference == 'yeastract'")["scored"]
+    assert scored.pop("network-a") < 1062 and (scored == 1062).all()  # as in a run without network-a
     assert "Nothing to be done" in snakemake(tmp_path, "paper", config=config)

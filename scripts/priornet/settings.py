@@ -116,6 +116,8 @@ class Settings:
                 config["methods"].setdefault(name, {"use": use, **options})
         else:
             del config["benchmark"]
+        if not config["datasets"]:
+            del config["datasets"]  # an empty one would be refused
         if self.config.mirror:
             config["mirror"] = without_password(self.config.mirror)
         return config

@@ -31,7 +31,7 @@ def public_features(go: GeneOntology, regulation: Regulation, genes: pd.Index) -
         assay = p_values.columns.get_indexer(genes)  # -1 leads to the row of NaN
         features[CHIP] = lambda rows, columns: strength[np.ix_(assay[rows], columns)]
     if regulation.motifs is not None:
-        features[MOTIF] = _motif_feature(regulation.motifs, genes)
+        features[MOTIF] = motif_feature(regulation.motifs, genes)
     of_regulator = {name: genes.isin(go.genes_under(term)).astype(float) for name, term in ROLES.items()}
     if regulation.variants is not None:
         counts = np.log1p(regulation.variants.reindex(genes, fill_value=0))
@@ -53,7 +53,7 @@ def listed_feature(regulators: np.ndarray, targets: np.ndarray, values: np.ndarr
     return lambda rows, columns: matrix[rows][:, columns].toarray()
 
 
-def _motif_feature(motifs: pd.DataFrame, genes: pd.Index) -> Feature:
+def motif_feature(motifs: pd.DataFrame, genes: pd.Index) -> Feature:
     """A promoter without the motif gets 0. A regulator whose motif is unknown was not measured."""
     regulators, targets = (genes.get_indexer(motifs[end]) for end in ("regulator", "target"))
     kept = (regulators >= 0) & (targets >= 0)
