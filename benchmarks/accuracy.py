@@ -14,7 +14,7 @@ from sklearn.metrics import average_precision_score
 import peers
 import priornet
 from measure import RESULTS, ROOT, public_table, workflow
-from priornet.options import Part
+from priornet.methods.adaptive import Part
 from priornet.simulate.dynamics import Kinetics, autoregressive_series, structural_samples
 from priornet.simulate.networks import noisy_prior, random_network
 from priornet.simulate.study import Study

@@ -12,11 +12,12 @@ import pandas as pd
 
 import priornet
 from measure import RESULTS, seconds, simulated, workflow, write_dataset
-from priornet.config import Config
+from priornet.configuration.config import Config
 from priornet.data.dataset import Size
-from priornet.jobs import job_count
-from priornet.methods import DEFAULT_METHOD, METHODS
+from priornet.methods.method import DEFAULT_METHOD
+from priornet.methods.registry import METHODS
 from priornet.report.figures import line_styles, log_scale, panels, save_figure, shared_legend
+from priornet.running.jobs import job_count
 
 Rows = Iterator[dict[str, Any]]
 SIZES = [(100, 100, 97), (3556, 3556, 97), (20_000, 1500, 84)]
@@ -55,10 +56,7 @@ def methods(sizes: list[tuple[int, int, int]] = SIZES, names: tuple[str, ...] = 
         )
         for name in names:
             method = METHODS[name]
-            if (
-                method.problems(name, size, True)
-                or method.task_count(size) * method.seconds(size, method.options) > LONGEST
-            ):
+            if method.problems(name, size, True) or method.task_count(size) * method.seconds(size) > LONGEST:
                 continue
             config = {"datasets": {"simulated": dataset | {"methods": [name]}}}
             costs = {

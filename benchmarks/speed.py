@@ -19,7 +19,7 @@ from measure import public_file, public_table, seconds, simulated
 from priornet.bayesnet import structure
 from priornet.bayesnet.scores import discretise
 from priornet.data.load import load_dataset
-from priornet.options import StructureOptions
+from priornet.methods.bayesnet import StructureOptions
 
 Rows = Iterator[dict[str, Any]]
 PEER_TARGETS = 10

@@ -14,11 +14,11 @@ sys.path.insert(0, str(ROOT / "scripts"))
 os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])))
 
 from priornet import InputError
-from priornet.config import NAME
-from priornet.methods import METHODS
+from priornet.configuration.config import NAME
+from priornet.methods.registry import METHODS
 from priornet.runtime.fingerprint import fingerprint, module_file
 from priornet.runtime.lock import hold_lock
-from priornet.settings import Settings
+from priornet.configuration.settings import Settings
 
 try:
     SETTINGS = Settings.of(config, workflow.config_settings.configfiles, ROOT)

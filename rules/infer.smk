@@ -55,7 +55,7 @@ rule gather:
     input:
         batches=batches,
         plan=rules.plan.output[0],
-        data=rules.prepare.output.data,
+        data=lambda w: data_for(w.dataset, w.method),
     output:
         edges="results/{dataset}/{method}/edges.tsv",
         graphml=report(

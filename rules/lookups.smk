@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from priornet.config import RESOURCE
+from priornet.configuration.config import RESOURCE
 from priornet.data.dataset import Size
-from priornet.jobs import job_count
-from priornet.settings import BENCHMARK_SECTION
+from priornet.running.jobs import job_count
+from priornet.configuration.settings import BENCHMARK_SECTION
 from priornet.sources.organisms import knowledge_files
 
 

@@ -28,7 +28,7 @@ def minutes(base, per_input_mb=0):
 def task_minutes(wildcards, most_tasks, jobs):
     size, method = checked_size(wildcards), method_of(wildcards)
     tasks = min(method.task_count(size), most_tasks) / jobs if size else 0
-    return 5 + (tasks and SAFETY * tasks * method.seconds(size, method.options) / 60)
+    return 5 + (tasks and SAFETY * tasks * method.seconds(size) / 60)
 
 
 def plan_minutes(wildcards, input, attempt):

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from priornet.data.audit import Audit
 from priornet.data.knowledge import no_pairs
+from priornet.data.limits import built_prior_problems
 from priornet.data.pairs import read_evidence
 from priornet.data.reference import read_references
-from priornet.methods import built_prior_problems, resolve
+from priornet.methods.registry import resolve
 from priornet.runtime.errors import refuse
 from priornet.runtime.files import load, write_json
 from priornet.runtime.logs import logged
@@ -27,10 +28,11 @@ with logged(snakemake.log[0]):
         if data:
             sizes[name] = asdict(data.size)
             has_prior = bool(data.knowledge.prior or wanted["built_priors"])
+            has_known = len(data.knowledge.known) > 0
             if wanted["built_priors"]:
                 audit.problems += built_prior_problems(data.size)
             for method, recipe in wanted["methods"].items():
-                audit.problems += resolve(*recipe).problems(method, data.size, has_prior)
+                audit.problems += resolve(*recipe).problems(method, data.size, has_prior, has_known)
         audit.announce(f"{name}: ")
         problems += [f"{name}: {problem}" for problem in audit.problems]
     refuse(problems)

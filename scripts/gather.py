@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from priornet.inference import engine_of
-from priornet.methods import resolve
+from priornet.methods.registry import resolve
 from priornet.network.export import write_edges, write_graphml, write_sif
 from priornet.network.selection import select
+from priornet.running.inference import engine_of
 from priornet.runtime.files import load, save, write_json
 from priornet.runtime.logs import log, logged
 

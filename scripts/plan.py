@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from priornet.inference import make_plan
-from priornet.methods import resolve
+from priornet.methods.registry import resolve
+from priornet.running.inference import make_plan
 from priornet.runtime.files import load, save
 from priornet.runtime.logs import logged
 

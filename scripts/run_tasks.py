@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from priornet.inference import run_tasks
-from priornet.methods import resolve
+from priornet.methods.registry import resolve
+from priornet.running.inference import run_tasks
 from priornet.runtime.files import load, save
 from priornet.runtime.logs import logged
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from priornet.methods import resolve
+from priornet.methods.registry import resolve
 from priornet.replication.simulation import replicate
 from priornet.runtime.files import load, save
 from priornet.runtime.logs import logged

@@ -13,7 +13,7 @@ from priornet.bayesnet import parent_sets, structure
 from priornet.bayesnet.scores import bde_scorer, bge_scorer, discretise, make_scorer, score_sets
 from priornet.bayesnet.werhli import log_partition, partition_table
 from priornet.data.load import load_dataset
-from priornet.options import BayesOptions, StructureOptions
+from priornet.methods.bayesnet import BayesOptions, StructureOptions
 from support import (
     by_pair,
     example_dataset,

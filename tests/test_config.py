@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 import priornet
-from priornet.config import Config, parse_config
-from priornet.settings import Settings
+from priornet.configuration.config import Config, parse_config
+from priornet.configuration.settings import Settings
 from support import EXAMPLE, ROOT, snakemake, steady_state
 
 EXPRESSION = str(EXAMPLE / "expression.tsv")
@@ -82,5 +82,5 @@ def test_the_bundled_configs_are_valid(name):
 
 
 def test_the_schema_file_is_the_models():
-    """Rewrite it with: python -m priornet.config > config/schema.json"""
+    """Rewrite it with: python -m priornet.configuration.config > config/schema.json"""
     assert json.loads((ROOT / "config/schema.json").read_text()) == Config.model_json_schema()

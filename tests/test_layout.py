@@ -6,15 +6,18 @@ LAYERS = [
     "runtime",
     "data",
     "sources",
+    "methods",
     "priors",
+    "design",
+    "weighing",
     "regression",
     "bayesnet",
     "network",
     "assess",
     "simulate",
     "report",
+    "running",
     "replication",
-    "benchmark",
 ]
 
 

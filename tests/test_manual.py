@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 import priornet
-from priornet.methods import METHODS
+from priornet.methods.registry import METHODS
 from support import ROOT, read_edges
 
 

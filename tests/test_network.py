@@ -5,7 +5,7 @@ import pytest
 
 import priornet
 from priornet.data import edges as edge_rules
-from priornet.methods import METHODS
+from priornet.methods.registry import METHODS
 from priornet.network.cycles import closes_cycle
 from support import by_pair, prior_for, steady_state, time_course
 

@@ -6,7 +6,7 @@ from sklearn import linear_model
 
 import priornet
 from priornet.data.load import load_dataset
-from priornet.options import Options
+from priornet.methods.options import Options
 from priornet.regression import penalised
 from priornet.regression.lars import lars_path
 from support import by_pair, prior_for, steady_state, time_course

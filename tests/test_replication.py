@@ -14,9 +14,9 @@ from priornet.assess.universe import Universe
 from priornet.data.knowledge import no_pairs
 from priornet.data.load import load_dataset
 from priornet.data.reference import Reference
-from priornet.inference import infer_network
-from priornet.methods import METHODS
+from priornet.methods.registry import METHODS
 from priornet.replication.runs import published
+from priornet.running.inference import infer_network
 from priornet.simulate.fitted import FittedModel
 from priornet.simulate.mage_tab import write_mage_tab
 from priornet.sources import mage_tab

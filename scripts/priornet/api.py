@@ -7,12 +7,13 @@ from typing import Any
 import pandas as pd
 from pydantic import ValidationError
 
-from priornet.config import Reading
+from priornet.configuration.config import Reading
 from priornet.data.load import load_dataset
-from priornet.inference import infer_network
-from priornet.methods import DEFAULT_METHOD, resolve
+from priornet.methods.method import DEFAULT_METHOD
+from priornet.methods.options import describe
+from priornet.methods.registry import resolve
 from priornet.network.export import edge_table
-from priornet.options import describe
+from priornet.running.inference import infer_network
 from priornet.runtime.errors import InputError, refuse
 
 
@@ -32,9 +33,10 @@ def infer(
     expression: genes x samples.
     samples: columns sample, series, time. Without it, or without a time, the data are steady-state.
     prior: columns regulator, target, probability; or a matrix in which row regulates column.
+        An edge list may have a `sign` column.
     regulators: the genes that may regulate; all genes by default.
     known: columns regulator, target; trusted edges to learn from.
-    options: the method's options, and `scale`, `duplicates` and `max_missing` as in the config.
+    options: the method's options, and `scale`, `duplicates`, `max_missing` and `covariates` as in the config.
 
     A path may stand in place of any table. The result's `attrs` hold the run's `summary` and the `audit` of
     the inputs. Bad input raises `priornet.InputError`.
@@ -53,7 +55,9 @@ def infer(
     refuse(loaded.audit.problems)
     data = loaded.data
     assert data
-    refuse(chosen.problems(method, data.size, data.knowledge.prior is not None))
+    refuse(
+        chosen.problems(method, data.size, data.knowledge.prior is not None, len(data.knowledge.known) > 0)
+    )
     network = infer_network(chosen, data, seed, method, threads)
     table = edge_table(network).to_pandas()
     table.attrs = {"summary": network.summary, "audit": loaded.audit.warnings + loaded.audit.notes}

@@ -8,8 +8,8 @@ from priornet.data.edges import Edges
 from priornet.data.names import GeneIndex
 from priornet.data.pairs import read_pairs
 from priornet.data.table_files import Source, open_table
+from priornet.methods.options import Options
 from priornet.network.selection import Network, select
-from priornet.options import Options
 from priornet.runtime.errors import InputError
 
 

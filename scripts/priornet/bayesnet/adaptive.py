@@ -1,31 +1,39 @@
-"""bn-adaptive: a Bayesian network whose prior is part of its posterior, sampled by gene order."""
+"""bn-adaptive: a Bayesian network sampled by gene order, whose evidence is weighed as bma-adaptive's is."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from priornet.bayesnet.consensus import allowed_edges, graph_edges, prior_matrix
+from priornet.bayesnet.consensus import allowed_edges
 from priornet.bayesnet.convergence import MOST_R_HAT, Chain, agreement, diagnose, r_hat
 from priornet.bayesnet.order_chain import sample_orders, unconstrained_probabilities
 from priornet.bayesnet.parent_sets import SetLists, by_member, plausible_sets, weigh
 from priornet.bayesnet.scores import make_scorer
 from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges
-from priornet.data.knowledge import base_rate
-from priornet.engine import Plan
-from priornet.options import OrderOptions
+from priornet.data.edges import Edges, join, reaches, target_edges
+from priornet.data.vectors import evenly
+from priornet.design.adjusted import Adjusted
+from priornet.design.design import Design
+from priornet.design.news import CALM, News
+from priornet.methods.bayesnet import OrderOptions
+from priornet.methods.engine import Plan
 from priornet.priors.log_odds import logit
-from priornet.priors.logistic import fit_logistic
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import generator, kernel_state
+from priornet.weighing.belief import Belief
+from priornet.weighing.checks import Destroyed
+from priornet.weighing.coregulation import Coregulation
+from priornet.weighing.dependence import Dependence, Odds
+from priornet.weighing.model import Findings, Weighing
 
 FORCED = 1e6
 """The log-odds of an edge with prior 1. It is finite, so that forced edges that form a cycle can give way."""
-WEIGHT_SPREAD = 0.5
-"""The standard deviation, around 1, of the prior on the prior's weight."""
-WEIGHT_ROUNDS, SWEEPS_PER_ROUND = 6, 20
+SURE = 1e-12
+"""How near to 0 and 1 a sampled probability is taken."""
 COOLING = np.geomspace(0.1, 1, 40)
+SURVEY_SWEEPS = 100
+GENES_DESTROYED = 20
 HALVES_AGREE = 0.95
 DEFAULT_STEP_LIMIT = 400_000
 TRACE_POINTS = 200
@@ -34,66 +42,101 @@ TRACE_POINTS = 200
 @dataclass(frozen=True)
 class AdaptivePlan(Plan):
     data: Dataset
+    """Without times, unless the network is dynamic."""
     options: OrderOptions
     seed: int
-    dynamic: bool
+    adjusted: Adjusted
     lists: SetLists
     holding: SetLists
     best_score: float
-    prior_weight: float
+    weighing: Weighing
+    summary: dict[str, Any]
+
+    @property
+    def dynamic(self) -> bool:
+        return self.data.experiment.is_time_series
 
 
 def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
-    dynamic, genes, most = (
-        options.is_dynamic(data.experiment.is_time_series),
-        len(data.genes),
-        options.max_parents,
-    )
-    scorer = make_scorer(data.experiment.values, options, data.experiment.rows if dynamic else ())
-    prior = prior_matrix(data) * allowed_edges(data, dynamic)
-    open_ = (prior > 0) & (prior < 1)
-    support = logit(prior[open_]) - (logit(prior[open_].mean()) if open_.any() else 0)
-    penalty = (
-        -logit(base_rate(len(data.regulators))) if options.edge_penalty is None else options.edge_penalty
-    )
+    dynamic, genes, most = options.is_dynamic(data.size.time_series), len(data.genes), options.max_parents
+    data = data if dynamic else data.without_times()
+    experiment, belief = data.experiment, Belief.of(data, options.prior_weight)
+    if options.edge_penalty is not None:
+        belief = belief.reweighted(-options.edge_penalty - belief.base, belief.weight)
+    adjusted = Adjusted.of(experiment)
+    structure = adjusted.structure
+    heat = structure.worth(len(experiment.rows[0])) / max(structure.unrest / CALM, 1)
 
-    def log_odds(weight: float) -> np.ndarray:
-        odds = np.where(prior == 1, FORCED, -np.inf)
-        odds[open_] = weight * support - penalty
-        if dynamic:
-            # A gene's own past is a candidate whether or not it is a regulator, and the prior is not about it.
-            np.fill_diagonal(odds, 0)
-        return odds
+    # The destroyed genes are further children, which no gene can have for a parent.
+    destroyed = Destroyed.of(experiment, evenly(np.arange(genes), GENES_DESTROYED), seed)
+    levels = np.vstack([adjusted.levels, destroyed.reordered(adjusted.levels)])
+    scorer = make_scorer(levels, options, experiment.rows if dynamic else ())
+    children = np.append(np.arange(genes), destroyed.genes)
+    log_odds, scored = _log_odds(belief)[children], []
+    for child in progress(range(len(children)), len(children), "Scoring parent sets, genes"):
+        scored.append(plausible_sets(scorer, child + len(levels) * dynamic, log_odds[child], most, heat))
 
-    weight = 1.0 if options.prior_weight is None else options.prior_weight
-    scored = [
-        plausible_sets(scorer, child + genes * dynamic, odds, most)
-        for child, odds in progress(enumerate(log_odds(weight)), genes, "Scoring parent sets, genes")
-    ]
-    if options.prior_weight is None and len(support) and np.ptp(support) > 0:
-        order, random = generator(seed, "weight").permutation(genes), kernel_state(seed, "weight")
-        others = ~np.eye(genes, dtype=bool)[open_]
-        design = np.column_stack([np.ones(len(support)), support])[others]
-        for round_ in range(WEIGHT_ROUNDS):
-            lists, _ = weigh(scored, log_odds(weight), most)
-            if dynamic:
-                probability = unconstrained_probabilities(lists)
-            else:
-                heats = np.append(COOLING[: len(COOLING) * (round_ == 0)], np.ones(SWEEPS_PER_ROUND))
-                probability = sample_orders(lists, by_member(lists, most), order, heats, random)[0]
-            # Expectation-maximisation: the weight under which the prior best predicts the posterior's edges.
-            precision, offset = np.array([1e-6, WEIGHT_SPREAD**-2]), support[others] - penalty
-            change = fit_logistic(design, probability[open_][others], np.zeros(2), offset, precision)[0]
-            weight = max(0.0, 1 + float(change[1]))
-    lists, best_score = weigh(scored, log_odds(weight), most)
+    lists = weigh(scored[:genes], log_odds[:genes], most)[0]
+    surveyed = unconstrained_probabilities(lists, genes) if dynamic else _survey(lists, most, seed)
+    news = News.of(adjusted.levels, experiment)
+    weighing = Weighing.learn(
+        Dependence(belief, reversible=False, hub_spreads=()),
+        Coregulation.of(belief, destroyed.profiles(experiment)),
+        Findings(
+            np.arange(genes),
+            _log_factors(surveyed, log_odds[:genes], children[:genes], adjusted)[:, data.regulators],
+            news.news @ news.past[data.regulators].T,
+        ),
+        news,
+        structure.hidden_share(structure.unrest),
+        options.prior_weight,
+        options.data_weight,
+    )
+    unlinked = unconstrained_probabilities(weigh(scored[genes:], log_odds[genes:], most)[0], genes)
+    false_factors = _log_factors(unlinked, log_odds[genes:], destroyed.genes, adjusted)[:, data.regulators]
+    summary = (
+        weighing.summary | weighing.check(destroyed, false_factors, options.threshold) | adjusted.summary
+    )
+    lists, best_score = weigh(scored[:genes], _log_odds(weighing.dependence.belief), most)
     tasks, holding = (range(1), lists) if dynamic else (range(options.chains), by_member(lists, most))
-    return AdaptivePlan(tasks, data, options, seed, dynamic, lists, holding, best_score, weight)
+    summary["likelihood_power"] = heat
+    return AdaptivePlan(tasks, data, options, seed, adjusted, lists, holding, best_score, weighing, summary)
+
+
+def _log_odds(belief: Belief) -> np.ndarray:
+    """(children, parents), for the sampler."""
+    data = belief.data
+    log_odds = np.full((len(data.genes),) * 2, -np.inf)
+    log_odds[:, data.regulators] = [belief.log_odds(target) for target in range(len(data.genes))]
+    if data.experiment.is_time_series:
+        # A gene's own past is a candidate whether or not it is a regulator, and the prior is not about it.
+        np.fill_diagonal(log_odds, 0)
+    return log_odds.clip(max=FORCED)
+
+
+def _survey(lists: SetLists, most: int, seed: int) -> np.ndarray:
+    """Edge probabilities from one short chain."""
+    holding, order = by_member(lists, most), generator(seed, "weight").permutation(len(lists.starts) - 1)
+    random = kernel_state(seed, "weight")
+    sample_orders(lists, holding, order, COOLING, random)
+    return sample_orders(lists, holding, order, np.ones(SURVEY_SWEEPS), random)[0]
+
+
+def _log_factors(
+    probability: np.ndarray, log_odds: np.ndarray, children: np.ndarray, adjusted: Adjusted
+) -> np.ndarray:
+    """What the data added to the sampler's log-odds, (children, parents)."""
+    usable = np.isin(np.arange(len(adjusted.levels)), adjusted.usable)
+    informed = (np.abs(log_odds) < FORCED) & usable[children, None] & usable
+    return np.where(informed, logit(probability.clip(SURE, 1 - SURE)) - log_odds, 0)
 
 
 def run(plan: AdaptivePlan, chain: int) -> Chain:
     """Doubles its length until its two halves agree, or until that would pass the limit."""
     if plan.dynamic:
-        return Chain(unconstrained_probabilities(plan.lists), 0, 0, np.empty(0), np.empty(0))
+        return Chain(
+            unconstrained_probabilities(plan.lists, len(plan.data.genes)), 0, 0, np.empty(0), np.empty(0)
+        )
     genes, candidates = len(plan.data.genes), allowed_edges(plan.data)
     order, random = (
         generator(plan.seed, "chain", chain).permutation(genes),
@@ -128,19 +171,23 @@ def run(plan: AdaptivePlan, chain: int) -> Chain:
 
 
 def combine(plan: AdaptivePlan, chains: list[Chain]) -> Edges:
-    data = plan.data
-    probability = np.minimum(np.asarray(sum(chain.probability for chain in chains)) / len(chains), 1)
-    used = {"prior": prior_matrix(data)} if data.knowledge.prior else {}
-    selected = (probability.round(13) >= plan.options.threshold) & (probability > 0)
-    edges = graph_edges(data, plan.dynamic, probability=probability, selected=selected, **used)
-    plots: dict[str, Any]
-    if plan.dynamic:
-        summary, plots = (
-            {"converged": True, "verdict": "The dynamic network's sums are exact; no chain was needed."},
-            {},
+    data, genes = plan.data, np.arange(len(plan.data.genes))
+    sampled = np.mean([chain.probability for chain in chains], axis=0)
+    log_odds = _log_odds(plan.weighing.dependence.belief)
+    log_factors = _log_factors(sampled, log_odds, genes, plan.adjusted)[:, data.regulators]
+    design, news = Design.of(data, plan.adjusted.levels), News.of(plan.adjusted.levels, data.experiment)
+    pasts, nothing, parts = news.past[data.regulators], np.zeros(len(data.regulators)), []
+    for target in range(len(genes)):
+        odds = Odds(log_odds[target, data.regulators], hub=nothing, reverse=nothing - np.inf)
+        columns = plan.weighing.columns(target, odds, log_factors[target], pasts @ news.news[target])
+        columns["selected"] = reaches(columns["probability"], plan.options.threshold)
+        parts.append(
+            target_edges(
+                data, target, data.candidates(target), correlation=design.correlations(target), **columns
+            )
         )
-    else:
-        summary, plots = diagnose(chains, allowed_edges(data))
-    return Edges(
-        edges.columns, summary | ({"prior_weight": plan.prior_weight} if data.knowledge.prior else {}), plots
-    )
+    if plan.dynamic:
+        verdict = "The dynamic network's sums are exact; no chain was needed."
+        return Edges(join(parts).columns, {"converged": True, "verdict": verdict} | plan.summary)
+    summary, plots = diagnose(chains, allowed_edges(data))
+    return Edges(join(parts).columns, summary | plan.summary, plots)

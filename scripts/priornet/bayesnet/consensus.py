@@ -7,10 +7,8 @@ from priornet.data.edges import Edges, join, target_edges
 from priornet.design.design import Design
 
 
-def allowed_edges(data: Dataset, dynamic: bool = False) -> np.ndarray:
-    """Only a dynamic network lets a gene regulate itself."""
-    allowed = np.tile(data.slot >= 0, (len(data.genes), 1))
-    return allowed if dynamic else allowed & ~np.eye(len(data.genes), dtype=bool)
+def allowed_edges(data: Dataset) -> np.ndarray:
+    return (data.slot >= 0) & ~np.eye(len(data.genes), dtype=bool)
 
 
 def prior_matrix(data: Dataset) -> np.ndarray:
@@ -19,8 +17,8 @@ def prior_matrix(data: Dataset) -> np.ndarray:
     return prior
 
 
-def graph_edges(data: Dataset, dynamic: bool, **matrices: np.ndarray) -> Edges:
-    design, allowed = Design.of(data if dynamic else data.without_times()), allowed_edges(data, dynamic)
+def graph_edges(data: Dataset, **matrices: np.ndarray) -> Edges:
+    design, allowed = Design.of(data.without_times()), allowed_edges(data)
     return join(
         [
             target_edges(

@@ -78,10 +78,10 @@ def _add_probabilities(
 
 
 @kernel
-def unconstrained_probabilities(lists: SetLists) -> np.ndarray:
+def unconstrained_probabilities(lists: SetLists, parents: int) -> np.ndarray:
     """Edge probabilities (children, parents) when any parent set is allowed, as in a dynamic network."""
     genes = len(lists.starts) - 1
-    probability, place = np.zeros((genes, genes)), np.full(NOBODY + 1, -1, np.int32)
+    probability, place = np.zeros((genes, parents)), np.full(NOBODY + 1, -1, np.int32)
     for gene in range(genes):
         _add_probabilities(lists, gene, place, 0, probability)
     return probability

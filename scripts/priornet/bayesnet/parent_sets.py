@@ -43,15 +43,15 @@ def unpack(packed: np.ndarray, size: int) -> np.ndarray:
 
 
 def plausible_sets(
-    scorer: Scorer, child: int, log_odds: np.ndarray, max_parents: int
+    scorer: Scorer, child: int, log_odds: np.ndarray, max_parents: int, heat: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Packed sets and their likelihood scores. `log_odds` is each gene's prior, -inf if it is no candidate."""
+    """Packed sets and their scores, times `heat`. `log_odds` is each gene's prior, -inf if it is no candidate."""
     candidates = np.flatnonzero(log_odds > -np.inf).astype(np.uint16)
     sets = np.empty((1, 0), np.uint16)
     packed, scores, merits = [], [], []
     for size in range(min(max_parents, len(candidates)) + 1):
         packed.append(pack(sets))
-        scores.append(score_sets(scorer, child, np.ascontiguousarray(sets)))
+        scores.append(heat * score_sets(scorer, child, np.ascontiguousarray(sets)))
         merit = scores[-1] + sum(log_odds[column] for column in sets.T) - size * SMALL_SET_BONUS
         merits.append(merit if size > 1 else np.full(len(sets), np.inf))
         if size < min(max_parents, len(candidates)):
@@ -93,7 +93,7 @@ def weigh(
     """A list for each gene under a prior of (children, parents), and the sum of the genes' best log-weights."""
     members, relative, best = [], [], 0.0
     for (packed, scores), odds in zip(
-        scored, np.pad(log_odds, ((0, 0), (0, NOBODY + 1 - len(log_odds)))), strict=True
+        scored, np.pad(log_odds, ((0, 0), (0, NOBODY + 1 - log_odds.shape[1]))), strict=True
     ):
         total = scores + odds[unpack(packed, max_parents)].sum(axis=1)
         order = np.argsort(-total, kind="stable")

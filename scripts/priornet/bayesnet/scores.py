@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from priornet.data.vectors import standardise
-from priornet.options import BayesOptions
+from priornet.methods.bayesnet import BayesOptions
 from priornet.runtime.jit import count_bits, inline, inner, kernel
 
 LEVELS = 3

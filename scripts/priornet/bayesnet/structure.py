@@ -12,8 +12,9 @@ from priornet.bayesnet.structure_chain import sample_structures
 from priornet.bayesnet.werhli import partition_table
 from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges
-from priornet.engine import Plan
-from priornet.options import StructureOptions
+from priornet.design.design import published_levels
+from priornet.methods.bayesnet import StructureOptions
+from priornet.methods.engine import Plan
 from priornet.runtime.seeds import kernel_state
 
 Sampler = Literal["reservoir", "plain", "werhli"]
@@ -52,7 +53,7 @@ def plan(data: Dataset, options: StructureOptions, seed: int, sampler: Sampler) 
         data,
         options,
         seed,
-        make_scorer(data.experiment.values, options),
+        make_scorer(published_levels(data), options),
         np.repeat(edges, copies if sampler == "reservoir" else 1, axis=0),
         steps,
         {"reservoir": symmetric, "werhli": directed}.get(sampler),
@@ -85,6 +86,6 @@ def combine(plan: StructurePlan, chains: list[Chain]) -> Edges:
     selected = (showing > plan.options.consensus * len(chains)) & (probability >= plan.options.threshold)
     used = {} if plan.prior is None else {"prior": plan.prior}
     edges = graph_edges(
-        plan.data, False, probability=np.asarray(probability), chains=showing, selected=selected, **used
+        plan.data, probability=np.asarray(probability), chains=showing, selected=selected, **used
     )
     return Edges(edges.columns, *diagnose(chains, allowed_edges(plan.data)))

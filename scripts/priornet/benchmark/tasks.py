@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 
 from priornet.benchmark.runs import Kind, Run
-from priornet.config import Config, DatasetConfig, parse_config
-from priornet.methods import METHODS
-from priornet.options import Strict
+from priornet.configuration.config import Config, DatasetConfig, parse_config
+from priornet.methods.options import Strict
+from priornet.methods.registry import METHODS
 from priornet.runtime.errors import refuse, suggest
 from priornet.sources.tables import FOLDS
 

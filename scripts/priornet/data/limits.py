@@ -1,8 +1,10 @@
-"""The largest expression table that priornet takes."""
+"""The largest expression table and built prior that priornet takes."""
 
+from priornet.data.dataset import Size
 from priornet.runtime.errors import InputError
 
 MOST_GENES, MOST_SAMPLES = 60_000, 20_000
+MOST_BUILT_PAIRS = 200_000_000
 
 
 def check_size(source: str, genes: int, samples: int) -> None:
@@ -21,3 +23,13 @@ def check_shape(source: str, rows: int, columns: int) -> None:
         max(rows, columns) > MOST_GENES + 10 or min(rows, columns) > MOST_SAMPLES + 10
     ):  # with room for annotations
         check_size(source, rows, columns)
+
+
+def built_prior_problems(size: Size) -> list[str]:
+    pairs = size.genes * size.regulators
+    if pairs <= MOST_BUILT_PAIRS:
+        return []
+    return [
+        f"A built prior is limited to {MOST_BUILT_PAIRS:,} pairs; these {pairs:,} would take an estimated "
+        f"{pairs * 1e-8:.1f} GB in every job. Restrict `regulators`, or the genes."
+    ]

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from priornet.network.selection import Network
+from priornet.network.support import SUPPORTS
 from priornet.runtime.files import atomic, write_text
 
 COLUMNS = ("score", "probability", "prior", "coefficient", "selected")
@@ -16,7 +17,10 @@ def edge_table(network: Network) -> pa.Table:
     columns, genes = network.columns, pa.array(network.genes, pa.string())
     table = {end: genes.take(columns[end]) for end in ("regulator", "target")}
     table |= {name: columns.get(name, pa.nulls(len(columns["score"]), pa.float64())) for name in COLUMNS}
-    return pa.table(table | {name: columns[name] for name in EXTRA_COLUMNS if name in columns})
+    table |= {name: columns[name] for name in EXTRA_COLUMNS if name in columns}
+    symbols = pa.array(network.symbols, pa.string())
+    table |= {f"{end}_symbol": symbols.take(columns[end]) for end in ("regulator", "target")}
+    return pa.table(table | {"support": pa.array(SUPPORTS).take(columns["support"])})
 
 
 def write_edges(network: Network, path: str) -> None:
@@ -25,7 +29,7 @@ def write_edges(network: Network, path: str) -> None:
         if table[name].type == pa.bool_():
             words = pa.array(["False", "True"]).take(network.columns[name].astype(np.int8))
             table = table.set_column(i, name, words)
-    quoting = "needed" if any('"' in gene for gene in network.genes) else "none"
+    quoting = "needed" if any('"' in gene for gene in (*network.genes, *network.symbols)) else "none"
     options = pyarrow.csv.WriteOptions(delimiter="\t", quoting_style=quoting, quoting_header="none")
     with atomic(path) as scratch:
         pyarrow.csv.write_csv(table, scratch, options)
@@ -41,6 +45,7 @@ def write_graphml(network: Network, path: str) -> None:
     for name in (*COLUMNS, *EXTRA_COLUMNS):
         if name in network.columns and name != "selected":
             graph.es[name] = network.columns[name][network.columns["selected"]].tolist()
+    graph.es["support"] = [SUPPORTS[code] for code in network.columns["support"][network.columns["selected"]]]
     with atomic(path) as scratch:
         graph.write_graphml(str(scratch), prefixattr=False)
 

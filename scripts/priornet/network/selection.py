@@ -8,7 +8,8 @@ import numpy as np
 from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges, rank_keys
 from priornet.data.knowledge import REGULATORS_PER_GENE
-from priornet.options import Options
+from priornet.methods.options import Options
+from priornet.network.support import SUPPORTS, support_codes
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Network:
     genes: list[str]
     symbols: list[str]
     columns: dict[str, np.ndarray]
-    """As in Edges, best edge first, with `score` and `selected`."""
+    """As in Edges, best edge first, with `score`, `selected` and `support`."""
     summary: dict[str, Any]
     diagnostics: dict[str, Any]
 
@@ -27,7 +28,8 @@ class Network:
     def selected_signs(self) -> np.ndarray:
         """1 for activation, -1 for repression, 0 if the method cannot tell."""
         selected = self.columns["selected"]
-        return np.sign(self.columns.get("coefficient", 0 * selected)[selected]).astype(int)
+        signs = self.columns.get("sign", self.columns.get("coefficient", 0 * selected))
+        return np.sign(signs[selected]).astype(int)
 
 
 def select(edges: Edges, data: Dataset, options: Options) -> Network:
@@ -56,7 +58,10 @@ def select(edges: Edges, data: Dataset, options: Options) -> Network:
 
         columns["indirect"] = np.zeros(len(order), bool)
         columns["indirect"][selected] = explained_by_path(network.selected_pairs(), network.selected_signs())
+    columns["support"] = support_codes(columns, data)
     network.summary["selected"] = int(selected.sum())
+    counts = np.bincount(columns["support"][selected], minlength=len(SUPPORTS))
+    network.summary["selected_by_support"] = dict(zip(SUPPORTS, counts.tolist(), strict=True))
     if "probability" in columns:
         network.summary["expected_false_edges"] = float((1 - columns["probability"][selected]).sum())
     return network

@@ -1,4 +1,4 @@
-"""Baselines that fit no model: the prior alone, correlation alone, and chance."""
+"""Baselines that fit no model: correlation alone, and chance."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,11 +6,11 @@ from typing import Literal
 from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges, target_edges
 from priornet.design.design import Design
-from priornet.engine import Plan, combine_targets
-from priornet.options import Options
+from priornet.methods.engine import Plan, combine_targets
+from priornet.methods.options import Options
 from priornet.runtime.seeds import generator
 
-RankBy = Literal["prior", "correlation", "chance"]
+RankBy = Literal["correlation", "chance"]
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,6 @@ def run(plan: ControlPlan, target: int) -> Edges:
         columns = {"strength": generator(plan.seed, data.genes[target]).random(len(data.regulators))}
     else:
         columns = {"correlation": plan.design.correlations(target)}
-    if plan.rank_by == "prior":
-        columns["probability"] = columns["prior"] = data.prior_of(target)
     return target_edges(data, target, data.candidates(target), **columns)
 
 

@@ -8,28 +8,29 @@ from sklearn.ensemble import RandomForestRegressor
 from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges, target_edges
 from priornet.data.experiment import Experiment
-from priornet.design.design import Design
-from priornet.engine import Plan, combine_targets
-from priornet.options import ForestOptions
+from priornet.design.design import Design, published_levels
+from priornet.methods.baselines import ForestOptions
+from priornet.methods.engine import Plan, combine_targets
 from priornet.runtime.seeds import generator
 
 
 @dataclass(frozen=True)
 class ForestPlan(Plan):
     data: Dataset
+    levels: np.ndarray
     design: Design
     options: ForestOptions
     seed: int
 
 
 def plan(data: Dataset, options: ForestOptions, seed: int) -> ForestPlan:
-    return ForestPlan(range(len(data.genes)), data, Design.of(data), options, seed)
+    return ForestPlan(range(len(data.genes)), data, published_levels(data), Design.of(data), options, seed)
 
 
-def production(experiment: Experiment, target: int) -> np.ndarray:
+def production(experiment: Experiment, levels: np.ndarray) -> np.ndarray:
     """The rate of change plus decay. The decay rate is that which takes a series from its top to its bottom."""
     assert experiment.times is not None
-    (earlier, later), levels = experiment.rows, experiment.values[target]
+    earlier, later = experiment.rows
     positive = levels if levels.min() > 0 else levels - levels.min() + np.ptp(levels) / 100
     rates = [0.0]
     for series in np.unique(experiment.series):
@@ -47,7 +48,7 @@ def production(experiment: Experiment, target: int) -> np.ndarray:
 def run(plan: ForestPlan, target: int) -> Edges:
     data, candidates = plan.data, plan.data.candidates(target)
     response = (
-        production(data.experiment, target)
+        production(data.experiment, plan.levels[target])
         if data.experiment.is_time_series
         else plan.design.responses[target]
     )

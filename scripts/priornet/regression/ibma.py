@@ -9,8 +9,8 @@ from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges, reaches, target_edges
 from priornet.data.knowledge import base_rate
 from priornet.design.design import Design
-from priornet.engine import Plan, combine_targets
-from priornet.options import IbmaOptions
+from priornet.methods.engine import Plan, combine_targets
+from priornet.methods.ibma import IbmaOptions
 from priornet.regression.shortlist import shortlist
 from priornet.regression.windows import NARROWEST_WINDOW, WindowTooWide, average_models
 

@@ -8,8 +8,8 @@ import numpy as np
 from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges, target_edges
 from priornet.design.design import Design
-from priornet.engine import Plan, combine_targets
-from priornet.options import Options, ShortlistOptions
+from priornet.methods.engine import Plan, combine_targets
+from priornet.methods.options import Options, ShortlistOptions
 from priornet.regression.lars import lars_path
 from priornet.regression.lirnet import MetaPrior
 from priornet.regression.shortlist import shortlist

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.options import IbmaOptions
+from priornet.methods.ibma import IbmaOptions
 from priornet.regression.subsets import GAVE_UP, fit_models, search, stepwise_score
 
 NEGLIGIBLE_ODDS = 1e9

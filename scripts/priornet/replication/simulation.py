@@ -9,9 +9,9 @@ from priornet.assess.universe import Universe
 from priornet.data.dataset import Dataset
 from priornet.data.knowledge import no_pairs
 from priornet.data.reference import Reference
-from priornet.inference import infer_network
-from priornet.methods import Method
+from priornet.methods.method import Method
 from priornet.network.selection import Network
+from priornet.running.inference import infer_network
 from priornet.runtime.seeds import generator
 from priornet.simulate.fitted import FittedModel
 

@@ -8,6 +8,7 @@ import numpy as np
 from priornet.assess.assessment import Assessment
 from priornet.data.audit import Audit
 from priornet.network.selection import Network
+from priornet.network.support import SUPPORTS
 from priornet.report import curve_plots, network_plots
 from priornet.report.chain_plots import chains_figure
 from priornet.report.figures import save_figure
@@ -43,7 +44,7 @@ def dataset_section(
     methods = [{"method": label, **network.summary} for label, network in networks.items()]
     if "prior-only" in networks:
         for row, network in zip(methods, networks.values(), strict=True):
-            row["share_from_prior"] = share_from_prior(network, networks["prior-only"])
+            row["share_from_prior"] = share_from_prior(network)
     return render(
         "dataset.html",
         name=name,
@@ -73,6 +74,7 @@ def _best_edges(network: Network, most: int) -> dict[str, Any]:
     table: dict[str, Any] = {
         key: columns[key][:count].astype(int).tolist() for key in ("regulator", "target", "selected")
     }
+    table["support"] = [SUPPORTS[code] for code in columns["support"][:count]]
     for key in ("probability", "prior", "coefficient", "prior_log_odds", "data_log_odds"):
         if key in columns:
             table[key] = [

@@ -4,16 +4,16 @@ import numpy as np
 
 from priornet.assess.assessment import Assessment
 from priornet.assess.bootstrap import Gain
-from priornet.data.dataset import pair_keys
 from priornet.network.selection import Network
 from priornet.report.network_plots import top_regulators
 
+HIDDEN_WORTH_SAYING = 0.25
 
-def share_from_prior(network: Network, prior_only: Network) -> float:
-    """How much of a network the same number of the prior's best edges would have given."""
-    pairs = network.selected_pairs()
-    best = (prior_only.columns[end][: len(pairs)] for end in ("regulator", "target"))
-    return float(np.isin(pair_keys(*pairs.T), pair_keys(*best)).mean()) if len(pairs) else np.nan
+
+def share_from_prior(network: Network) -> float:
+    """Of the selected edges, those that the prior or the known edges already gave."""
+    selected = network.summary["selected"]
+    return 1 - network.summary["selected_by_support"]["data"] / selected if selected else np.nan
 
 
 def in_plain_words(networks: dict[str, Network], assessments: list[Assessment]) -> list[str]:
@@ -29,19 +29,46 @@ def in_plain_words(networks: dict[str, Network], assessments: list[Assessment]) 
         sentences.append(
             f"By its own probabilities, about {network.summary['expected_false_edges']:,.0f} are false."
         )
-    if "caution" in network.summary:
-        sentences.append(network.summary["caution"])
+    if share_from_prior(network) > 0:
+        counts = network.summary["selected_by_support"]
+        sentences.append(
+            f"{share_from_prior(network):.0%} of them were known before: {counts['known']:,} are known edges, "
+            f"{counts['prior']:,} rest on the prior alone, and for {counts['both']:,} the data agree with the "
+            f"prior. The other {counts['data']:,} are new."
+        )
     if top := list(top_regulators(network).items())[:3]:
         listed = ", ".join(f"{name} ({counts.sum()})" for name, counts in top)
         sentences.append(f"The regulators with most targets are {listed}.")
-    if method != "prior-only" and "prior-only" in networks and len(pairs):
-        share = share_from_prior(network, networks["prior-only"])
-        sentences.append(f"The prior alone would have picked {share:.0%} of these edges.")
+    sentences += _on_trust(network.summary)
     sentences += [_against(one.row, one.gain) for one in assessments if one.row["method"] == method]
     if not assessments:
         sentences.append("No reference network was given, so nothing here measures accuracy.")
     if stuck := [name for name, one in networks.items() if one.summary.get("converged") is False]:
         sentences.append(f"The chains of {', '.join(stuck)} did not converge: see the verdicts below.")
+    return sentences
+
+
+def _on_trust(summary: dict) -> list[str]:
+    """What the run adjusted for, and what its own checks found."""
+    sentences = []
+    if factors := summary.get("hidden_factors"):
+        sentences.append(f"It took out hidden factors that moved most genes at once: {factors}.")
+    if summary.get("hidden_share", 0) >= HIDDEN_WORTH_SAYING:
+        sentences.append(
+            f"About {summary['hidden_share']:.0%} of the likeness between a regulator's mRNA and other genes seems "
+            "to have causes that were not measured, so such likeness counted for less."
+        )
+    if "shuffled_genes" in summary:
+        sentences.append(
+            f"As a check, it shuffled the samples of {summary['shuffled_genes']:,} genes, so that any new edge to "
+            f"them would be false, and selected {summary['shuffled_genes_new_edges']:,}."
+        )
+    if "held_out_edges" in summary:
+        sentences.append(
+            f"With each gene's listed edges hidden in turn, it found {summary['held_out_found']:.0%} of "
+            f"{summary['held_out_edges']:,} again among as many guesses; guessing the busiest regulators finds "
+            f"{summary['held_out_found_without_data']:.0%}."
+        )
     return sentences
 
 

@@ -51,7 +51,7 @@ class Belief:
     """(regulators,): the mean probability of an edge to a studied gene."""
 
     @classmethod
-    def of(cls, data: Dataset, weight: float | None = None, base: float | None = None) -> "Belief":
+    def of(cls, data: Dataset, weight: float | None = None) -> "Belief":
         genes, count, prior = len(data.genes), len(data.regulators), data.knowledge.prior
         regulator, target = data.knowledge.known.T
         usable = (data.slot[regulator] >= 0) & (regulator != target)
@@ -69,7 +69,7 @@ class Belief:
         shares = (counts + 0.5) / (counts + 0.5).sum()
         belief = cls(
             data,
-            base=float(logit(min(base_rate(count), MOST_BASE_RATE))) if base is None else base,
+            base=float(logit(min(base_rate(count), MOST_BASE_RATE))),
             known=known,
             studied=studied,
             scale=min(1.0, MOST_EXPECTED * studied.sum() / max(counts.sum() - forced, 1)),

@@ -45,7 +45,6 @@ class Destroyed:
 
     genes: np.ndarray
     orders: np.ndarray  # (genes, points)
-    profiles: np.ndarray  # (genes, samples)
 
     @classmethod
     def of(cls, experiment: Experiment, genes: np.ndarray, seed: int) -> "Destroyed":
@@ -57,5 +56,12 @@ class Destroyed:
                 order[:] = np.roll(np.arange(points), rng.integers(max(points // 4, 1), points - points // 4))
             else:
                 order[:] = rng.permutation(points)
-        values = np.take_along_axis(experiment.values[genes], orders, axis=1)
-        return cls(genes, orders, values[:, experiment.point_of_sample])
+        return cls(genes, orders)
+
+    def reordered(self, levels: np.ndarray) -> np.ndarray:
+        """These genes' rows of (all genes, points)."""
+        return np.take_along_axis(levels[self.genes], self.orders, axis=1)
+
+    def profiles(self, experiment: Experiment) -> np.ndarray:
+        """(genes, samples)."""
+        return self.reordered(experiment.values)[:, experiment.point_of_sample]

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from priornet.data.edges import reaches
 from priornet.data.vectors import evenly
 from priornet.design.news import News
 from priornet.priors.log_odds import expit
 from priornet.weighing.belief import PAIRS_SAMPLED
-from priornet.weighing.checks import held_out_recovery
+from priornet.weighing.checks import Destroyed, held_out_recovery
 from priornet.weighing.coregulation import Coregulation
 from priornet.weighing.dependence import Dependence, Odds
 from priornet.weighing.signs import Signs, mrna_log_odds
@@ -57,7 +58,11 @@ class Weighing:
             )
         belief, given = dependence.belief, 1.0 if data_weight is None else data_weight
         model = cls(
-            dependence, coregulation, Signs.untaught(belief), Weights(0, belief.weight, given, given), {}
+            dependence,
+            coregulation,
+            Signs.untaught(belief),
+            Weights(belief.level, belief.weight, given, given),
+            {},
         )
         taught = np.flatnonzero(belief.studied[found.targets])
         taught = evenly(taught, max(PAIRS_SAMPLED // len(belief.counts), 200))
@@ -66,15 +71,17 @@ class Weighing:
         genes, log_factors = found.targets[taught], found.log_factors[taught]
         regression = dependence.evidence(dependence.odds_of_many(genes), log_factors)
         evidence = np.array([regression, coregulation.evidence(genes)])
-        weights = fit_weights(belief.of_many(genes), evidence, prior_weight, data_weight)
+        weights = fit_weights(belief.of_many(genes), evidence, model.weights, prior_weight, data_weight)
+        # A weight over 1 allows for the prior's errors, and would overshoot in predicting the prior itself.
+        of_listing = (weights.regression * evidence[0] + weights.coregulation * evidence[1]) / max(
+            weights.coregulation, 1
+        )
         dependence = replace(dependence, belief=belief.reweighted(weights.level, weights.prior))
         model = replace(
             model,
             dependence=dependence.with_hubs(found.targets, found.log_factors),
             weights=weights,
-            held_out=held_out_recovery(
-                belief, genes, weights.regression * evidence[0] + weights.coregulation * evidence[1]
-            ),
+            held_out=held_out_recovery(belief, genes, of_listing),
         )
         if not belief.has_signs:
             return model
@@ -82,7 +89,17 @@ class Weighing:
         from_mrna = model._mrna_signs(found.coefficients[taught], log_factors)
         return replace(model, signs=model.signs.taught(listed, from_mrna, coregulation.sign_evidence(genes)))
 
-    def data_log_odds(self, row: int, odds: Odds, log_factors: np.ndarray) -> np.ndarray:
+    def check(self, destroyed: Destroyed, log_factors: np.ndarray, threshold: float) -> dict[str, int]:
+        """Counts the edges that would be shown as findings for genes whose signal is destroyed."""
+        belief, found = self.dependence.belief, 0
+        for place, target in enumerate(destroyed.genes):
+            odds = self.dependence.odds(target)
+            from_data = self._data_log_odds(len(belief.studied) + place, odds, log_factors[place])
+            selected = reaches(expit(odds.edge + from_data), threshold)
+            found += int((selected & ~belief.supported(target)).sum())
+        return {"shuffled_genes": len(destroyed.genes), "shuffled_genes_new_edges": found}
+
+    def _data_log_odds(self, row: int, odds: Odds, log_factors: np.ndarray) -> np.ndarray:
         """`row` is the target's in `coregulation`."""
         regression = self.dependence.evidence(odds, log_factors)
         return self.weights.regression * regression + self.weights.coregulation * self.coregulation.evidence(
@@ -93,7 +110,7 @@ class Weighing:
         self, target: int, odds: Odds, log_factors: np.ndarray, coefficients: np.ndarray
     ) -> dict[str, np.ndarray]:
         """A target's columns of the edge table."""
-        belief, from_data = self.dependence.belief, self.data_log_odds(target, odds, log_factors)
+        belief, from_data = self.dependence.belief, self._data_log_odds(target, odds, log_factors)
         from_mrna = self._mrna_signs(coefficients, log_factors)
         prior = belief.data.knowledge.prior
         return {

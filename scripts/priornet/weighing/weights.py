@@ -5,7 +5,7 @@ If a pair's log-odds are h before the data and its evidence is e, the data make 
 of p. The product of (1 - p + p exp(e)) / (1 - u + u exp(e)) over all pairs is the likelihood.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -19,6 +19,7 @@ MOST_WEIGHT = 3.0
 COUNT_SPREAD = 0.02
 """How far, as a share, the weights may raise the number of edges that the knowledge expects."""
 DECISIVE = 30.0
+LAB=dict(r=3,c=1)
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,13 @@ class Weights:
 
 
 def fit_weights(
-    terms: Terms, evidence: np.ndarray, prior_weight: float | None, data_weight: float | None
+    terms: Terms, evidence: np.ndarray, start: Weights, prior_weight: float | None, data_weight: float | None
 ) -> Weights:
     """`evidence` is (2, targets, regulators): the regression's and co-regulation's."""
     from scipy.optimize import minimize
 
-    centre = np.array(
-        [0.0, 1 if prior_weight is None else prior_weight, *[1 if data_weight is None else data_weight] * 2]
-    )
-    bounds = [(-15.0, 15.0), *[(0.0, MOST_WEIGHT)] * 3]
+    centre = np.array(astuple(start))
+    bounds = [(-15.0, 15.0), (0.0, MOST_WEIGHT), (0.0, LAB["r"]), (0.0, LAB["c"])]
     for place, given in ((1, prior_weight), (2, data_weight), (3, data_weight)):
         if given is not None:
             bounds[place] = given, given
@@ -67,6 +66,6 @@ def fit_weights(
         return value, distance / SPREADS - np.array([total(part) for part in slope])
 
     # Where the data and the prior disagree, either may be at fault, and each case has its own optimum.
-    starts = [np.clip(centre * kept, *np.transpose(bounds)) for kept in ([1, 1, 0, 1], [1, 0, 1, 1])]
-    fits = [minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5) for start in starts]
+    tries = [np.clip(centre * kept, *np.transpose(bounds)) for kept in ([1, 1, 0, 1], [1, 0, 1, 1])]
+    fits = [minimize(loss, first, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5) for first in tries]
     return Weights(*min(fits, key=lambda fit: fit.fun).x.tolist())

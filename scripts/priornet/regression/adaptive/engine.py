@@ -11,9 +11,8 @@ from priornet.data.vectors import evenly
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
 from priornet.design.news import News
-from priornet.engine import Plan
-from priornet.options import AdaptiveOptions
-from priornet.priors.log_odds import expit
+from priornet.methods.adaptive import AdaptiveOptions
+from priornet.methods.engine import Plan
 from priornet.regression.adaptive.evidence import Evidence
 from priornet.regression.adaptive.settings import Settings
 from priornet.runtime.logs import progress
@@ -67,7 +66,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     learn_coregulation = Coregulation.none if "coregulation" in left_out else Coregulation.of
     weighing = Weighing.learn(
         dependence,
-        learn_coregulation(belief, destroyed.profiles),
+        learn_coregulation(belief, destroyed.profiles(experiment)),
         _findings(many, survey(many)),
         None if "hidden-causes" in left_out else News.of(adjusted.levels, experiment),
         adjusted.structure.hidden_share(settings.unrest),
@@ -77,7 +76,9 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     hubs = weighing.dependence.survey
     summary = {
         **weighing.summary,
-        **_check_on_destroyed(settings, weighing, destroyed, options, seed),
+        **weighing.check(
+            destroyed, _destroyed_factors(settings, weighing, destroyed, seed), options.threshold
+        ),
         **adjusted.summary,
         "likelihood_power": settings.fit.heat,
         "effect_size": settings.fit.effect_size,
@@ -103,22 +104,13 @@ def _findings(targets: np.ndarray, found: list[Evidence]) -> Findings:
     )
 
 
-def _check_on_destroyed(
-    settings: Settings, weighing: Weighing, destroyed: Destroyed, options: AdaptiveOptions, seed: int
-) -> dict[str, int]:
-    """Counts the edges that the data add to the prior's own, where any such edge is false."""
-    regression = settings.regression
-    levels = np.take_along_axis(regression.rows.levels[destroyed.genes], destroyed.orders, axis=1)
+def _destroyed_factors(settings: Settings, weighing: Weighing, destroyed: Destroyed, seed: int) -> np.ndarray:
+    regression, odds = settings.regression, weighing.dependence.odds
+    levels = destroyed.reordered(regression.rows.levels)
     settings = replace(settings, regression=regression.with_responses(destroyed.genes, levels))
-    added = 0
-    for row, target in enumerate(destroyed.genes, len(regression.own)):
-        odds = weighing.dependence.odds(target)
-        from_data = weighing.data_log_odds(
-            row, odds, _evidence(settings, seed, target, odds, SURVEY_STEPS).log_factors
-        )
-        selected = reaches(expit(odds.edge + from_data), options.threshold)
-        added += int((selected & ~weighing.dependence.belief.supported(target)).sum())
-    return {"shuffled_genes": len(destroyed.genes), "shuffled_genes_new_edges": added}
+    return np.array(
+        [_evidence(settings, seed, gene, odds(gene), SURVEY_STEPS).log_factors for gene in destroyed.genes]
+    )
 
 
 def run(plan: AdaptivePlan, target: int) -> Edges:

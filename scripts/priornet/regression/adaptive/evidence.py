@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from priornet.data.vectors import orthonormal
+from priornet.methods.adaptive import MOST_COLUMNS_STORED
 from priornet.regression.adaptive.gibbs import sample_models
 from priornet.regression.adaptive.rows import Rows
 
 PUSH_SIZE, PUSH_ODDS = 1.5, 0.2
-MOST_COLUMNS_STORED = 6000
 FORCED_ODDS = 1e30
 
 

@@ -3,7 +3,7 @@ const PAGE = 20;
 const HEADINGS = {
   rank: "Rank", regulator: "Regulator", target: "Target", probability: "Probability", prior: "Prior",
   coefficient: "Coefficient", prior_log_odds: "Log-odds from the prior", data_log_odds: "Log-odds from the data",
-  selected: "Selected",
+  support: "Support", selected: "Selected",
 };
 
 function edgeTable(box) {

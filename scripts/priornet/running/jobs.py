@@ -2,9 +2,9 @@
 
 from math import ceil
 
-from priornet.config import Config
+from priornet.configuration.config import Config
 from priornet.data.dataset import Size
-from priornet.methods import Method
+from priornet.methods.method import Method
 
 SECONDS_WORTH_A_JOB = 2
 SECONDS_PER_JOB = 60
@@ -15,7 +15,7 @@ def job_count(config: Config, method: Method, size: Size) -> int:
     per_job = config.genes_per_job if method.tasks == "genes" else config.chains_per_job
     if per_job != "auto":
         return ceil(tasks / per_job)
-    seconds = tasks * method.seconds(size, method.options)
+    seconds = tasks * method.seconds(size)
     if seconds < SECONDS_WORTH_A_JOB:
         return 1
     # An even number of equal jobs leaves no core of a pair idle at the end.

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from priornet.data.dataset import Dataset
 from priornet.data.knowledge import Knowledge
-from priornet.engine import Engine, Plan
-from priornet.methods import Method
+from priornet.methods.engine import Engine, Plan
+from priornet.methods.method import Method
 from priornet.network.selection import Network, select
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import generator

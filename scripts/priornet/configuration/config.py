@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from priornet.methods import DEFAULT_METHOD, METHODS, Method, resolve
-from priornet.options import Count, Probability, Strict, describe
+from priornet.methods.method import DEFAULT_METHOD, Method
+from priornet.methods.options import Count, Probability, Strict, describe
+from priornet.methods.registry import METHODS, resolve
 from priornet.runtime.errors import InputError, refuse, suggest
 from priornet.sources.catalogue import CATALOGUE, files_of
 from priornet.sources.organisms import Edition, Organism
@@ -60,11 +61,12 @@ File = Annotated[str, Field(min_length=1), AfterValidator(_known_resource)]
 
 
 class Reading(Strict):
-    """How the expression table is read."""
+    """How the expression table and its sample sheet are read."""
 
     scale: Literal["log", "linear", "counts"] | None = None
     duplicates: Literal["refuse", "mean", "sum"] = "refuse"
     max_missing: Probability = 0.25
+    covariates: Annotated[list[str], BeforeValidator(_as_list)] | None = None
 
 
 class ReferenceConfig(Strict):
@@ -132,7 +134,7 @@ class DatasetConfig(Reading):
 
     def all_methods(self) -> list[str]:
         """A prior is always shown on its own, beside what the methods make of it."""
-        return list(dict.fromkeys([*self.methods, *(["prior-only"] if self.prior else [])]))
+        return list(dict.fromkeys([*self.methods, *(["prior-only"] if self.prior or self.known else [])]))
 
 
 class MethodConfig(Strict):

@@ -1,0 +1,1 @@
+"""The config file, and what one run makes of it."""

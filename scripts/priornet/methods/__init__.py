@@ -1,0 +1,1 @@
+"""What each engine states of itself: its options, cost and needs. Nothing here loads an engine."""

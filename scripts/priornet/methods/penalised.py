@@ -1,0 +1,36 @@
+"""LASSO, LAR and Lirnet."""
+
+from typing import TYPE_CHECKING
+
+from priornet.methods.method import Method
+from priornet.methods.options import Options, ShortlistOptions
+
+if TYPE_CHECKING:
+    from priornet.data.dataset import Size
+
+MOST_IN_GRAM = 10_000
+
+
+class Penalised(Method):
+    engine = "priornet.regression.penalised"
+
+    def seconds(self, size: "Size") -> float:
+        candidates = min(size.regulators, getattr(self.options, "shortlist", size.regulators))
+        return super().seconds(size) + candidates * min(size.samples, candidates, 200) ** 2 * 4e-10
+
+    def limits(self, name: str, size: "Size") -> list[str]:
+        if isinstance(self.options, ShortlistOptions) or size.regulators <= MOST_IN_GRAM:
+            return []
+        return [
+            f"{name} is limited to {MOST_IN_GRAM:,} regulators; the correlations of {size.regulators:,} would take "
+            f"an estimated {size.regulators**2 * 6 * 8e-9:.1f} GB. Restrict `regulators`."
+        ]
+
+
+METHODS = {
+    "lasso-shortlist": Penalised(ShortlistOptions(), {"kind": "lasso"}, without_prior="lasso-noprior"),
+    "lasso-noprior": Penalised(Options(), {"kind": "lasso"}),
+    "lar-shortlist": Penalised(ShortlistOptions(), {"kind": "lar"}, without_prior="lar-noprior"),
+    "lar-noprior": Penalised(Options(), {"kind": "lar"}),
+    "lirnet": Penalised(Options(), {"kind": "lirnet"}, without_prior="lasso-noprior"),
+}

@@ -1,0 +1,1 @@
+"""An engine taken through its steps, in one process or in many jobs."""

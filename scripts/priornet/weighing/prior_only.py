@@ -1,0 +1,40 @@
+"""The engine of prior-only: the default method's model, with every term that uses expression left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from priornet.data.dataset import Dataset
+from priornet.data.edges import Edges, target_edges
+from priornet.methods.engine import Plan, combine_targets
+from priornet.methods.options import Options
+from priornet.priors.log_odds import expit
+from priornet.weighing.belief import Belief
+
+
+@dataclass(frozen=True)
+class PriorPlan(Plan):
+    belief: Belief
+
+
+def plan(data: Dataset, options: Options, seed: int) -> PriorPlan:
+    return PriorPlan(range(len(data.genes)), Belief.of(data))
+
+
+def run(plan: PriorPlan, target: int) -> Edges:
+    belief, data = plan.belief, plan.belief.data
+    log_odds, prior = belief.log_odds(target), data.knowledge.prior
+    return target_edges(
+        data,
+        target,
+        data.regulators != target,
+        probability=expit(log_odds),
+        strength=belief.counts,
+        sign=belief.signs(target),
+        prior_log_odds=log_odds,
+        data_log_odds=np.zeros(len(log_odds)),
+        **({"prior": prior.of(target)} if prior else {}),
+    )
+
+
+combine = combine_targets
