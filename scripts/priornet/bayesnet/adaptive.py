@@ -60,9 +60,7 @@ class AdaptivePlan(Plan):
 def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     dynamic, genes, most = options.is_dynamic(data.size.time_series), len(data.genes), options.max_parents
     data = data if dynamic else data.without_times()
-    experiment, belief = data.experiment, Belief.of(data, options.prior_weight)
-    if options.edge_penalty is not None:
-        belief = belief.reweighted(-options.edge_penalty - belief.base, belief.weight)
+    experiment, belief = data.experiment, Belief.of(data, options.prior_weight, options.edge_penalty)
     adjusted = Adjusted.of(experiment)
     structure = adjusted.structure
     heat = structure.worth(len(experiment.rows[0])) / max(structure.unrest / CALM, 1)
@@ -88,7 +86,7 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
             news.news @ news.past[data.regulators].T,
         ),
         news,
-        structure.hidden_share(structure.unrest),
+        structure.hidden_share(),
         options.prior_weight,
         options.data_weight,
     )

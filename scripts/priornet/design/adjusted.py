@@ -36,8 +36,12 @@ class Structure:
         """What a row is worth, as a share of an independent one."""
         return max(1 / self.copies - self.lost / rows, 0.1 / rows)
 
-    def hidden_share(self, unrest: float) -> float:
-        """The share of the genes' dependence that neither regulation nor a few factors account for."""
+    def hidden_share(self, residual_unrest: float = 0.0) -> float:
+        """The share of the genes' dependence that neither regulation nor a few factors account for.
+
+        A regression's residuals show it best, unless regulators stood in for the hidden causes there.
+        """
+        unrest = max(residual_unrest, self.unrest / CALM)
         return max(0.0, 1 - CALM / max(unrest * self.whitened_away, CALM))
 
 

@@ -1,6 +1,7 @@
 """What the knowledge alone says of each pair. No expression enters here."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,14 +21,17 @@ PAIRS_SAMPLED = 500_000
 
 @dataclass(frozen=True)
 class Terms:
-    """Log-odds are `fixed + free * level + support * weight`. Forced and forbidden pairs are infinite."""
+    """The parts of pairs' log-odds. Forced and forbidden pairs are infinite."""
 
     fixed: np.ndarray
-    free: np.ndarray
     support: np.ndarray
+    """What the prior adds at full weight."""
+    free: np.ndarray
+    """Whether a pair is neither forced, forbidden nor known."""
+    unlisted: np.ndarray
 
-    def log_odds(self, level: float, weight: float) -> np.ndarray:
-        return self.fixed + self.free * level + self.support * weight
+    def log_odds(self, weight: float, unlisted_shift: float = 0.0) -> np.ndarray:
+        return self.fixed + self.support * weight + self.unlisted * unlisted_shift
 
 
 @dataclass(frozen=True)
@@ -45,13 +49,16 @@ class Belief:
     study: np.ndarray
     """(regulators,): the log of its known targets, over those that the prior would lead one to expect."""
     reverse: tuple[Prior | None, Prior]
-    level: float = 0.0
+    shift: float = 0.0
+    """Added to the log-odds of every free pair."""
     weight: float = 1.0
+    unlisted_shift: float = 0.0
+    """Below 0 where the data show that the knowledge misses few edges."""
     usual: np.ndarray | None = None
-    """(regulators,): the mean probability of an edge to a studied gene."""
+    """(regulators,): the probability of an edge to a gene that is not studied."""
 
     @classmethod
-    def of(cls, data: Dataset, weight: float | None = None) -> "Belief":
+    def of(cls, data: Dataset, weight: float | None = None, edge_penalty: float | None = None) -> "Belief":
         genes, count, prior = len(data.genes), len(data.regulators), data.knowledge.prior
         regulator, target = data.knowledge.known.T
         usable = (data.slot[regulator] >= 0) & (regulator != target)
@@ -67,9 +74,11 @@ class Belief:
             counts, forced = counts + row, forced + int((row == 1).sum())
             studied[gene] |= row.any()
         shares = (counts + 0.5) / (counts + 0.5).sum()
+        base = float(logit(min(base_rate(count), MOST_BASE_RATE)))
         belief = cls(
             data,
-            base=float(logit(min(base_rate(count), MOST_BASE_RATE))),
+            base=base,
+            shift=0.0 if edge_penalty is None else -edge_penalty - base,
             known=known,
             studied=studied,
             scale=min(1.0, MOST_EXPECTED * studied.sum() / max(counts.sum() - forced, 1)),
@@ -80,7 +89,7 @@ class Belief:
                 known.reversed(data.regulators, data.slot),
             ),
         )
-        return belief.reweighted(0.0, 1.0 if weight is None else weight)
+        return belief.reweighted(1.0 if weight is None else weight)
 
     def sample(self) -> np.ndarray:
         """Studied genes, as many as are quick to learn from."""
@@ -91,45 +100,61 @@ class Belief:
         studied = evenly(genes[self.studied[genes]], most // 2)
         return np.union1d(studied, evenly(np.setdiff1d(genes, studied), most - len(studied)))
 
-    def reweighted(self, level: float, weight: float) -> "Belief":
+    def reweighted(self, weight: float, unlisted_shift: float = 0.0) -> "Belief":
         usual = np.full(len(self.counts), expit(self.base))
         if len(sample := self.sample()):
-            usual = expit(self.of_many(sample).log_odds(level, weight)).mean(axis=0).clip(1e-12, 1 - 1e-12)
-        return replace(self, level=level, weight=weight, usual=usual)
+            terms = self.of_many(sample)
+            # The listed edges show what an unstudied gene has only so far as the list proves complete.
+            complete = 1 - np.exp(unlisted_shift)
+            claims = expit(terms.log_odds(weight, unlisted_shift))
+            usual = complete * claims.mean(axis=0) + (1 - complete) * expit(
+                self.base + self.shift + self.study + weight * self.busy
+            )
+        return replace(self, weight=weight, unlisted_shift=unlisted_shift, usual=usual.clip(1e-12, 1 - 1e-12))
+
+    @cached_property
+    def busy(self) -> np.ndarray:
+        """The support of each regulator's unlisted pairs.
+
+        A count of targets tells how well studied a regulator is as much as how busy, so it has half the say.
+        """
+        if not self.counts.any():
+            return self.counts
+        return np.log(self.scale * (1 + self.counts / self.counts.mean()) / 2)
 
     def of_many(self, targets: np.ndarray) -> Terms:
         """(targets, regulators), as if each were studied."""
         rows = [self.terms(target) for target in targets]
         shape = len(rows), len(self.counts)
         return Terms(
-            np.reshape([row.fixed for row in rows], shape),
-            np.reshape([row.free for row in rows], shape).astype(bool),
-            np.reshape([row.support for row in rows], shape),
+            fixed=np.reshape([row.fixed for row in rows], shape),
+            support=np.reshape([row.support for row in rows], shape),
+            free=np.reshape([row.free for row in rows], shape).astype(bool),
+            unlisted=np.reshape([row.unlisted for row in rows], shape).astype(bool),
         )
 
     def terms(self, target: int) -> Terms:
         return self._terms(target, self.data.knowledge.prior, self.known, slice(None))
 
     def _terms(self, gene: int, prior: Prior | None, known: Prior, regulator: slice | int) -> Terms:
-        support = np.zeros(len(self.counts))
+        support, unlisted = np.zeros(len(self.counts)) + self.busy[regulator], np.ones(len(self.counts), bool)
         if prior:
-            # A count of targets tells how well studied a regulator is as much as how busy, so it has half the say.
-            support += np.log(self.scale * (1 + self.counts[regulator] / (self.counts.mean() + 1e-9)) / 2)
             values = prior.values[prior.listed(gene)]
             stated = logit(np.where(values == 1, 1, self.scale * values))
-            support[prior.slots[prior.listed(gene)]] = stated - self.base
+            slots = prior.slots[prior.listed(gene)]
+            support[slots], unlisted[slots] = stated - self.base, False
         free = np.isfinite(support)
-        fixed = np.where(free, self.base + self.study[regulator], support)
+        fixed = np.where(free, self.base + self.shift + self.study[regulator], support)
         trusted = known.slots[known.listed(gene)]
         trusted = trusted[free[trusted]]
         fixed[trusted], free[trusted] = KNOWN_LOG_ODDS, False
         own = self.data.regulators == gene
         fixed[own], free[own] = -np.inf, False
-        return Terms(fixed, free, np.where(free, support, 0))
+        return Terms(fixed, np.where(free, support, 0), free, unlisted & free)
 
     def log_odds(self, target: int) -> np.ndarray:
         terms = self.terms(target)
-        log_odds = terms.log_odds(self.level, self.weight)
+        log_odds = terms.log_odds(self.weight, self.unlisted_shift)
         return log_odds if self.studied[target] else np.where(terms.free, logit(self.usual), log_odds)
 
     def reverse_log_odds(self, regulator: int) -> np.ndarray:
@@ -138,7 +163,7 @@ class Belief:
         terms = self._terms(regulator, *self.reverse, slot)
         assert self.usual is not None
         silent = terms.free & ~self.studied[self.data.regulators]
-        return np.where(silent, logit(self.usual[slot]), terms.log_odds(self.level, self.weight))
+        return np.where(silent, logit(self.usual[slot]), terms.log_odds(self.weight, self.unlisted_shift))
 
     def signs(self, target: int) -> np.ndarray:
         """As listed: 1, -1, or 0 for unknown. A known edge's sign overrules the prior's."""
@@ -167,5 +192,5 @@ class Belief:
         claims = np.zeros((len(targets), len(self.counts)), np.float32)
         for row, target in zip(claims, targets, strict=True):
             listed = self.listed(target)
-            row[listed] = expit(self.terms(target).log_odds(0, 1)[listed])
+            row[listed] = expit(self.terms(target).log_odds(1)[listed])
         return claims

@@ -56,8 +56,10 @@ class Dependence:
     hub_spreads: tuple[float, ...]
     """Those to choose from; none for no hub term."""
     survey: Survey | None = None
+    least_hidden: float = 0.0
+    """The share of all dependence that has a hidden cause. Such causes make hubs too, so hubs count less."""
     hidden: np.ndarray | float = 0.0
-    """For each regulator, the share of the dependence on its mRNA that has a hidden cause."""
+    """That share for each regulator, which is larger for a stand-in."""
 
     def odds(self, target: int) -> Odds:
         data, edge, survey = self.belief.data, self.belief.log_odds(target), self.survey
@@ -81,7 +83,7 @@ class Dependence:
 
     def evidence(self, odds: Odds, log_factors: np.ndarray) -> np.ndarray:
         """The log-likelihood ratio of an edge. As much regulation is unseen in mRNA as dependence is hidden."""
-        hidden, hub = self.hidden, np.exp(odds.hub)
+        hidden, hub = self.hidden, np.exp(odds.hub * (1 - self.least_hidden))
         factors = np.exp(log_factors.clip(-4 * DECISIVE, 4 * DECISIVE))
         reverse, shared = np.exp(odds.reverse), hidden * hub * np.exp(self.belief.base)
         with_edge = hidden + (1 - hidden) * hub * factors
@@ -111,4 +113,4 @@ class Dependence:
         dependent = expit(odds.edge + odds.hub + odds.directed(log_factors))
         dependent *= log_factors > 0  # an edge that rests on the prior alone shows no dependence
         chances = stand_in_chances(news, self.belief.data.regulators, targets, dependent)
-        return replace(self, hidden=np.maximum(chances, least))
+        return replace(self, least_hidden=least, hidden=np.maximum(chances, least))

@@ -56,14 +56,8 @@ class Weighing:
             dependence = dependence.with_hidden_causes(
                 found.targets, odds, found.log_factors, news, least_hidden
             )
-        belief, given = dependence.belief, 1.0 if data_weight is None else data_weight
-        model = cls(
-            dependence,
-            coregulation,
-            Signs.untaught(belief),
-            Weights(belief.level, belief.weight, given, given),
-            {},
-        )
+        belief, weights = dependence.belief, Weights.given(prior_weight, data_weight)
+        model = cls(dependence, coregulation, Signs.untaught(belief), weights, {})
         taught = np.flatnonzero(belief.studied[found.targets])
         taught = evenly(taught, max(PAIRS_SAMPLED // len(belief.counts), 200))
         if not len(taught):
@@ -71,17 +65,15 @@ class Weighing:
         genes, log_factors = found.targets[taught], found.log_factors[taught]
         regression = dependence.evidence(dependence.odds_of_many(genes), log_factors)
         evidence = np.array([regression, coregulation.evidence(genes)])
-        weights = fit_weights(belief.of_many(genes), evidence, model.weights, prior_weight, data_weight)
-        # A weight over 1 allows for the prior's errors, and would overshoot in predicting the prior itself.
-        of_listing = (weights.regression * evidence[0] + weights.coregulation * evidence[1]) / max(
-            weights.coregulation, 1
-        )
-        dependence = replace(dependence, belief=belief.reweighted(weights.level, weights.prior))
+        findings = (belief.base + regression > 0).sum() / len(genes)
+        weights = fit_weights(belief.of_many(genes), evidence, findings, prior_weight, data_weight)
+        dependence = replace(dependence, belief=belief.reweighted(weights.prior, weights.unlisted_shift))
+        from_data = weights.regression * evidence[0] + weights.coregulation * evidence[1]
         model = replace(
             model,
             dependence=dependence.with_hubs(found.targets, found.log_factors),
             weights=weights,
-            held_out=held_out_recovery(belief, genes, of_listing),
+            held_out=held_out_recovery(belief, genes, from_data),
         )
         if not belief.has_signs:
             return model
