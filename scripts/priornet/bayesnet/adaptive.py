@@ -72,7 +72,8 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     children = np.append(np.arange(genes), destroyed.genes)
     log_odds, scored = _log_odds(belief)[children], []
     for child in progress(range(len(children)), len(children), "Scoring parent sets, genes"):
-        scored.append(plausible_sets(scorer, child + len(levels) * dynamic, log_odds[child], most, heat))
+        worth = heat * adjusted.worth[children[child]]
+        scored.append(plausible_sets(scorer, child + len(levels) * dynamic, log_odds[child], most, worth))
 
     lists = weigh(scored[:genes], log_odds[:genes], most)[0]
     surveyed = unconstrained_probabilities(lists, genes) if dynamic else _survey(lists, most, seed)

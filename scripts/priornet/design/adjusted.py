@@ -9,7 +9,7 @@ import numpy as np
 from priornet.data.experiment import Experiment
 from priornet.data.vectors import evenly, orthonormal, standardise, without, z_scores
 from priornet.design.factors import GENES_PER_FACTOR, hidden_factors
-from priornet.design.levels import replicate_noise, sample_covariates, tamed, wants_square_roots
+from priornet.design.levels import replicate_noise, sample_covariates, tamed, wants_square_roots, worth_of_sparse
 from priornet.design.news import CALM, News
 from priornet.design.samples import copies_per_sample, whitened
 
@@ -52,6 +52,8 @@ class Adjusted:
     """The standard deviation behind each gene's z-scores, in the data's units."""
     noise: np.ndarray
     """The share of each gene's variance that its replicates show to be noise."""
+    worth: np.ndarray
+    """What each gene's samples are worth, as a share of what a normal gene's are."""
     structure: Structure
     rooted: bool
 
@@ -71,13 +73,14 @@ class Adjusted:
             levels = levels.copy()
             levels[usable], structure = _calmed(levels[usable], experiment, len(covariates))
             usable &= levels.std(axis=1) > negligible
-        if "outliers" not in left_out:
-            levels = tamed(levels)
         spreads = np.where(usable, levels.std(axis=1), 1)
+        if "outliers" not in left_out:
+            levels = without(tamed(levels, experiment), covariates)
         return cls(
             levels=z_scores(levels) * usable[:, None],
             spreads=spreads * experiment.values.std(axis=1) / values.std(axis=1),
             noise=replicate_noise(experiment, samples) / spreads**2 * ("replicates" not in left_out),
+            worth=worth_of_sparse(values),
             structure=structure,
             rooted=rooted,
         )

@@ -11,7 +11,8 @@ SPARSE_SHARE = 0.1
 """Of the values, tied at their genes' lowest, from which the number of genes seen is a covariate."""
 FEWEST_GENES_FOR_DEPTH = 100
 """Among fewer, the share of zeros is the genes' own doing."""
-TAMING_ROUNDS = 3
+TAMING_ROUNDS = 8
+"""Each round about halves an outlier that is so far out that it sets the spread."""
 
 
 def wants_square_roots(experiment: Experiment) -> bool:
@@ -31,20 +32,38 @@ def wants_square_roots(experiment: Experiment) -> bool:
 
 
 def sample_covariates(experiment: Experiment) -> np.ndarray:
-    """The sheet's, and depth: scaling cannot undo it where counts are 0, but the share of zeros measures it."""
+    """The sheet's, and for sparse counts what scaling leaves of depth: the share of zeros, and the mean level."""
     values = experiment.sample_values
     lowest = values == values.min(axis=1, keepdims=True)
     if len(values) < FEWEST_GENES_FOR_DEPTH or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
         return experiment.covariates.values
-    return np.vstack([experiment.covariates.values, lowest.mean(axis=0)])
+    return np.vstack([experiment.covariates.values, lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
 
 
-def tamed(levels: np.ndarray) -> np.ndarray:
-    """Outliers pulled in to where the largest of as many normal values would lie."""
+def worth_of_sparse(values: np.ndarray) -> np.ndarray:
+    """Two genes that are each seen in few samples match by chance far more often than normal ones do.
+
+    The kurtosis of "seen or not" measures that, and each gene of a pair bears the square root of its excess.
+    """
+    seen = (values > values.min(axis=1, keepdims=True)).mean(axis=1).clip(1e-9, 0.5)
+    return np.sqrt(np.minimum(3 / (1 / (seen * (1 - seen)) - 3), 1))
+
+
+def tamed(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
+    """Outliers pulled in to where the largest of as many normal values would lie.
+
+    In a time course, a value that the one before or after it bears out is a response, and no outlier.
+    """
     reach = NormalDist().inv_cdf(1 - 0.25 / levels.shape[1])
+    lowest, highest = np.full(levels.shape, np.inf), np.full(levels.shape, -np.inf)
+    if experiment.is_time_series:
+        earlier, later = experiment.rows
+        for points, neighbours in ((earlier, later), (later, earlier)):
+            lowest[:, points] = np.minimum(lowest[:, points], levels[:, neighbours])
+            highest[:, points] = np.maximum(highest[:, points], levels[:, neighbours])
     for _ in range(TAMING_ROUNDS):
         centre, spread = levels.mean(axis=1, keepdims=True), levels.std(axis=1, keepdims=True)
-        levels = levels.clip(centre - reach * spread, centre + reach * spread)
+        levels = levels.clip(np.minimum(centre - reach * spread, lowest), np.maximum(centre + reach * spread, highest))
     return levels
 
 

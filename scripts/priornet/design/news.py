@@ -7,9 +7,15 @@ import numpy as np
 from priornet.data.experiment import Experiment
 from priornet.data.vectors import standardise
 
-MEDIAN_CHI_SQUARE = 0.455
 CALM = 1.5
 """The unrest that regulation alone can cause: that of a hub which reaches two fifths of all genes."""
+
+
+def by_chance(freedom: np.ndarray | float, quantile: float) -> np.ndarray:
+    """A quantile of the squared correlation of unrelated normal vectors with this many free dimensions."""
+    from scipy.special import betaincinv
+
+    return betaincinv(0.5, np.maximum(freedom - 1, 1e-3) / 2, quantile)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,5 @@ class News:
         Regulation correlates few pairs, so it hardly moves the median. `lost` dimensions have been regressed out.
         """
         others = [self.news] if self.past is self.news else [self.news, self.past]
-        freedom = max(self.news.shape[1] - lost - len(others), 1)
         median = max(float(np.median(np.square(self.news @ other.T))) for other in others)
-        return median * freedom / MEDIAN_CHI_SQUARE
+        return median / float(by_chance(self.news.shape[1] - lost - len(others), 0.5))

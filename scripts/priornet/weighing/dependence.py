@@ -34,9 +34,10 @@ class Odds:
         """A regression cannot tell an edge from its reverse, so it gets the odds of either."""
         return np.where(self.edge > -np.inf, np.logaddexp(self.edge + self.hub, self.reverse), -np.inf)
 
-    def directed(self, log_factors: np.ndarray) -> np.ndarray:
-        """A dependence counts for an edge only so far as the reverse edge does not explain it."""
-        return log_factors - np.logaddexp(0, self.reverse + log_factors) + np.logaddexp(0, self.reverse)
+
+def _directed(log_factors: np.ndarray, reverse: np.ndarray) -> np.ndarray:
+    """A dependence counts for an edge only so far as the reverse edge does not explain it."""
+    return log_factors - np.logaddexp(0, reverse + log_factors) + np.logaddexp(0, reverse)
 
 
 @dataclass(frozen=True)
@@ -62,16 +63,20 @@ class Dependence:
     """That share for each regulator, which is larger for a stand-in."""
 
     def odds(self, target: int) -> Odds:
-        data, edge, survey = self.belief.data, self.belief.log_odds(target), self.survey
-        hub, reverse = np.zeros(len(edge)), np.full(len(edge), -np.inf)
+        edge, survey = self.belief.log_odds(target), self.survey
+        hub = np.zeros(len(edge))
         if survey:
             hub = survey.hubs.shift(edge.clip(-DECISIVE, DECISIVE), survey.ratios[survey.row_of_gene[target]])
-        if self.reversible and (slot := data.slot[target]) >= 0:
-            reverse = self.belief.reverse_log_odds(target).clip(-DECISIVE, DECISIVE)
-            if survey:
-                seen = survey.ratios[survey.row_of_gene[data.regulators], slot]
-                reverse += survey.hubs.shift(reverse, seen, [slot])
-        return Odds(edge, hub, reverse)
+        return Odds(edge, hub, self._reverse(target))
+
+    def _reverse(self, target: int) -> np.ndarray:
+        data, survey = self.belief.data, self.survey
+        if not self.reversible or (slot := data.slot[target]) < 0:
+            return np.full(len(data.regulators), -np.inf)
+        reverse = self.belief.reverse_log_odds(target).clip(-DECISIVE, DECISIVE)
+        if survey:
+            reverse += survey.hubs.shift(reverse, survey.ratios[survey.row_of_gene[data.regulators], slot], [slot])
+        return reverse
 
     def odds_of_many(self, targets: np.ndarray) -> Odds:
         rows = [self.odds(target) for target in targets]
@@ -96,12 +101,11 @@ class Dependence:
             return self
         row_of_gene = np.full(len(self.belief.studied), -1)
         row_of_gene[targets] = np.arange(len(targets))
-        learned = self
+        edge, learned = np.array([self.belief.log_odds(target) for target in targets]), self
         for _ in range(ROUNDS_WHEN_REVERSIBLE if self.reversible else 1):
-            odds = learned.odds_of_many(targets)
-            directed = np.where(np.isfinite(odds.edge), odds.directed(log_factors), 0)
-            ratios = np.exp(directed.clip(-DECISIVE, DECISIVE))
-            hubs = Hubs.fit(odds.edge.clip(-DECISIVE, DECISIVE), ratios, self.hub_spreads, self.belief.base)
+            reverse = np.array([learned._reverse(target) for target in targets])
+            ratios = np.exp(np.where(np.isfinite(edge), _directed(log_factors, reverse), 0).clip(-DECISIVE, DECISIVE))
+            hubs = Hubs.fit(edge.clip(-DECISIVE, DECISIVE), ratios, self.hub_spreads, self.belief.base)
             ratios = np.vstack([ratios, np.ones(ratios.shape[1])])
             learned = replace(self, survey=Survey(hubs, ratios, row_of_gene))
         return learned
@@ -110,7 +114,7 @@ class Dependence:
         self, targets: np.ndarray, odds: Odds, log_factors: np.ndarray, news: News, least: float
     ) -> "Dependence":
         """`least` is the share that holds for all regulators; stand-ins get more."""
-        dependent = expit(odds.edge + odds.hub + odds.directed(log_factors))
+        dependent = expit(odds.edge + odds.hub + _directed(log_factors, odds.reverse))
         dependent *= log_factors > 0  # an edge that rests on the prior alone shows no dependence
         chances = stand_in_chances(news, self.belief.data.regulators, targets, dependent)
         return replace(self, least_hidden=least, hidden=np.maximum(chances, least))

@@ -13,12 +13,8 @@ LARGEST_SHARE = 1 / 3
 """Of all genes, for one regulator. A small effect looks like none, so without a limit a hub would claim all."""
 SPREADS = (0, 0.5, 0.8, 1.2, 1.6, 2.0)
 LEVELS = np.linspace(-4, 4, 33)
-LEVEL_SPREAD = 1.5
-
-
-def _log_likelihoods(log_odds: np.ndarray, factors: np.ndarray, shift: float) -> np.ndarray:
-    odds = np.exp(log_odds + shift)
-    return np.log((1 + odds * factors) / (1 + odds))
+LEVEL_SPREAD = 0.5
+"""Of the log of the number of edges, around what the knowledge expects."""
 
 
 def _fair_log_prior(levels: np.ndarray, mean_odds: np.ndarray) -> np.ndarray:
@@ -44,7 +40,9 @@ class Hubs:
         """From the prior and the Bayes factors of some targets, both (targets, regulators)."""
         highest = min(float(logit(LARGEST_SHARE)) - base, HIGHEST_SHIFT)
         grid = highest + GRID_STEPS * (highest - LOWEST_SHIFT)
-        likelihood = np.array([_log_likelihoods(log_odds, factors, shift).sum(axis=0) for shift in grid])
+        odds = np.exp(log_odds)
+        after = odds * factors
+        likelihood = np.array([np.log((1 + by * after) / (1 + by * odds)).sum(axis=0) for by in np.exp(grid)])
         scaled = np.exp(likelihood - likelihood.max(axis=0))
         spread, level = (values.ravel() for values in np.meshgrid(spreads, LEVELS))
         centre = level - spread**2 / 2  # so that the level alone sets the mean number of edges

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from priornet.data.vectors import orthonormal
+from priornet.design.adjusted import Adjusted
 from priornet.methods.adaptive import MOST_COLUMNS_STORED
 from priornet.regression.adaptive.gibbs import sample_models
 from priornet.regression.adaptive.rows import Rows
@@ -19,8 +20,11 @@ class Fit:
 
     shapes: np.ndarray
     """The prior share of each shape of effect."""
-    effect_size: float = 0.5
-    """The prior standard deviation of an effect, in units of the noise per standard deviation of its regulator."""
+    effect_size: float = 0.3
+    """The prior standard deviation of an effect, in units of the noise per standard deviation of its regulator.
+
+    It starts low: strong effects soon raise it, while too high a value takes weak data for proof of no edge.
+    """
     heat: float = 1.0
     """What a row is worth, as a share of an independent one: the power to which the likelihood is raised."""
 
@@ -43,17 +47,16 @@ class Regression:
     slopes: np.ndarray
     """(shapes, regulators): the linear part of each effect."""
     own: np.ndarray
-    noise: np.ndarray
-    """(genes,): the variance of the noise, as replicates show it. No fit counts as closer than they agree."""
+    adjusted: Adjusted
 
     @classmethod
-    def of(cls, rows: Rows, saturating: bool, noise: np.ndarray) -> "Regression":
+    def of(cls, rows: Rows, saturating: bool, adjusted: Adjusted) -> "Regression":
         effects = rows.effects(rows.data.regulators, saturating)
         columns = rows.whiten(np.vstack([*effects, rows.pushes()]))
         gram = columns @ columns.T if len(columns) <= MOST_COLUMNS_STORED else np.empty((0, 0))
         own = rows.whiten(rows.own(np.arange(len(rows.levels))))
         slopes = (effects * effects[0]).mean(axis=2)
-        return cls(rows, columns, gram, np.einsum("ij,ij->i", columns, columns), slopes, own, noise)
+        return cls(rows, columns, gram, np.einsum("ij,ij->i", columns, columns), slopes, own, adjusted)
 
     def with_responses(self, targets: np.ndarray, levels: np.ndarray) -> "Regression":
         """With other levels for these targets. The regulators stay as they were."""
@@ -77,8 +80,8 @@ class Regression:
         projected = np.vstack([response, basis]) @ self.columns.T
         odds = np.minimum(np.exp(log_odds), FORCED_ODDS)
         effects, pushes = self.slopes.size, len(self.columns) - self.slopes.size
-        rows = len(response) - len(basis)
-        freedom = round(fit.heat * rows)
+        rows, heat = len(response) - len(basis), fit.heat * self.adjusted.worth[target]
+        freedom = round(heat * rows)
         if freedom < 1 or not odds.any() or not response.any():
             return Evidence(np.zeros(regulators), np.zeros(regulators), np.zeros(len(self.columns)))
         inside, outside, means = sample_models(
@@ -87,8 +90,9 @@ class Regression:
             projected[1:],
             self.squares - np.einsum("ij,ij->j", projected[1:], projected[1:]),
             projected[0],
-            response @ response + (self.noise[target] + 1e-9) * rows,
-            np.repeat([fit.effect_size**-2, PUSH_SIZE**-2], [effects, pushes]) / fit.heat,
+            # No fit counts as closer than the replicates agree.
+            response @ response + (self.adjusted.noise[target] + 1e-9) * rows,
+            np.repeat([fit.effect_size**-2, PUSH_SIZE**-2], [effects, pushes]) / heat,
             np.append(np.outer(fit.shapes, odds), np.full(pushes, PUSH_ODDS)),
             np.append((np.arange(effects) + regulators) % effects, np.arange(effects, effects + pushes)),
             freedom,

@@ -29,7 +29,6 @@ INFLATION_POWER = 0.7
 class Settings:
     regression: Regression
     fit: Fit
-    structure: Structure
     unrest: float = 1.0
     """What the targets' best models leave of it."""
 
@@ -39,10 +38,11 @@ class Settings:
         saturating = "saturation" not in left_out and len(data.regulators) <= MOST_REGULATORS_WITH_SHAPES
         misfit = USUAL_INFLATION if data.experiment.is_time_series and "tempering" not in left_out else 1
         fit = Fit(SHAPES if saturating else np.ones(1), heat=_heat(adjusted.structure, rows, misfit))
-        return cls(Regression.of(rows, saturating, adjusted.noise), fit, adjusted.structure)
+        return cls(Regression.of(rows, saturating, adjusted), fit)
 
     def refitted(self, targets: np.ndarray, found: list[Evidence], left_out: Collection[str]) -> "Settings":
         regression, fit, rows = self.regression, self.fit, self.regression.rows
+        structure = regression.adjusted.structure
         inclusion = np.array([one.inclusion for one in found])
         models = BestModels(regression, targets, inclusion)
         residuals = models.residuals(rows)
@@ -56,21 +56,21 @@ class Settings:
             fit = replace(fit, effect_size=_effect_size(fit, edges, coefficients, residuals))
 
         # The copies and the dimensions that adjusting took are accounted for already.
-        expected = 1 / _heat(self.structure, rows, 1)
+        expected = 1 / _heat(structure, rows, 1)
         left = unrest(models, residuals) / expected
         timed = rows.data.experiment.is_time_series
         if "tempering" not in left_out:
             misfit = max(left, inflation(models, residuals) / expected) if timed else left
-            fit = replace(fit, heat=_heat(self.structure, rows, misfit))
+            fit = replace(fit, heat=_heat(structure, rows, misfit))
         if timed:
             free = {"measurement", "lead", "pushes"} - set(left_out)
             if np.ptp(rows.gaps):
                 free.add("memory")
             if (dynamics := fit_dynamics(models, free)) != rows.dynamics:
                 regression = Regression.of(
-                    replace(rows, dynamics=dynamics), len(fit.shapes) > 1, regression.noise
+                    replace(rows, dynamics=dynamics), len(fit.shapes) > 1, regression.adjusted
                 )
-        return Settings(regression, fit, self.structure, left)
+        return Settings(regression, fit, left)
 
 
 def _heat(structure: Structure, rows: Rows, misfit: float) -> float:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from priornet.data.vectors import evenly
-from priornet.design.news import MEDIAN_CHI_SQUARE
+from priornet.design.news import by_chance
 from priornet.regression.adaptive.best_models import BestModels, Residuals
 
-QUANTILE, CHI_SQUARE_AT_QUANTILE = 0.99, 6.635
+QUANTILE = 0.99
 SHIFTS, MOST_DECOYS = 4, 200
 
 
@@ -14,7 +14,7 @@ def unrest(models: BestModels, residuals: Residuals) -> float:
     """The median test statistic of any gene, relative to what a model that holds every cause would leave."""
     rows = models.regression.rows
     genes = evenly(np.flatnonzero(rows.levels.any(axis=1)), MOST_DECOYS)
-    return _quantile(models, residuals, rows.effects(genes, False)[0], 0.5) / MEDIAN_CHI_SQUARE
+    return _quantile(models, residuals, rows.effects(genes, False)[0], 0.5)
 
 
 def inflation(models: BestModels, residuals: Residuals) -> float:
@@ -29,15 +29,16 @@ def inflation(models: BestModels, residuals: Residuals) -> float:
     starts = np.flatnonzero(np.diff(experiment.series[experiment.rows[0]])) + 1
     shifts = starts[:SHIFTS] if len(starts) else np.arange(1, SHIFTS + 1) * count // (SHIFTS + 1)
     decoys = np.vstack([np.roll(profiles, shift, axis=1) for shift in shifts]) * rows.gain
-    return _quantile(models, residuals, decoys, QUANTILE) / CHI_SQUARE_AT_QUANTILE
+    return _quantile(models, residuals, decoys, QUANTILE)
 
 
 def _quantile(models: BestModels, residuals: Residuals, columns: np.ndarray, quantile: float) -> float:
-    """Of the statistics for adding each column to each model, other than those that it holds already."""
+    """Of the statistics for adding each new column to each model, over what chance would give."""
     columns = models.regression.rows.whiten(columns)
     squares = models.seen @ np.square(columns).T - np.square(residuals.basis @ columns.T).sum(axis=1)
     statistics = (
         np.square(residuals.values @ columns.T) / np.maximum(squares, 1e-9) / residuals.variances[:, None]
     )
+    expected = (residuals.freedom * by_chance(residuals.freedom, quantile))[:, None]
     new = squares > 1e-4
-    return float(np.quantile(statistics[new], quantile)) if new.any() else 0.0
+    return float(np.quantile((statistics / expected)[new], quantile)) if new.any() else 0.0
