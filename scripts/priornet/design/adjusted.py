@@ -9,7 +9,13 @@ import numpy as np
 from priornet.data.experiment import Experiment
 from priornet.data.vectors import evenly, orthonormal, standardise, without, z_scores
 from priornet.design.factors import GENES_PER_FACTOR, hidden_factors
-from priornet.design.levels import replicate_noise, sample_covariates, tamed, wants_square_roots, worth_of_sparse
+from priornet.design.levels import (
+    replicate_noise,
+    sample_covariates,
+    tamed,
+    wants_square_roots,
+    worth_of_sparse,
+)
 from priornet.design.news import CALM, News
 from priornet.design.samples import copies_per_sample, whitened
 

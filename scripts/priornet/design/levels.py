@@ -63,7 +63,9 @@ def tamed(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
             highest[:, points] = np.maximum(highest[:, points], levels[:, neighbours])
     for _ in range(TAMING_ROUNDS):
         centre, spread = levels.mean(axis=1, keepdims=True), levels.std(axis=1, keepdims=True)
-        levels = levels.clip(np.minimum(centre - reach * spread, lowest), np.maximum(centre + reach * spread, highest))
+        levels = levels.clip(
+            np.minimum(centre - reach * spread, lowest), np.maximum(centre + reach * spread, highest)
+        )
     return levels
 
 

@@ -75,7 +75,9 @@ class Dependence:
             return np.full(len(data.regulators), -np.inf)
         reverse = self.belief.reverse_log_odds(target).clip(-DECISIVE, DECISIVE)
         if survey:
-            reverse += survey.hubs.shift(reverse, survey.ratios[survey.row_of_gene[data.regulators], slot], [slot])
+            reverse += survey.hubs.shift(
+                reverse, survey.ratios[survey.row_of_gene[data.regulators], slot], [slot]
+            )
         return reverse
 
     def odds_of_many(self, targets: np.ndarray) -> Odds:
@@ -104,7 +106,9 @@ class Dependence:
         edge, learned = np.array([self.belief.log_odds(target) for target in targets]), self
         for _ in range(ROUNDS_WHEN_REVERSIBLE if self.reversible else 1):
             reverse = np.array([learned._reverse(target) for target in targets])
-            ratios = np.exp(np.where(np.isfinite(edge), _directed(log_factors, reverse), 0).clip(-DECISIVE, DECISIVE))
+            ratios = np.exp(
+                np.where(np.isfinite(edge), _directed(log_factors, reverse), 0).clip(-DECISIVE, DECISIVE)
+            )
             hubs = Hubs.fit(edge.clip(-DECISIVE, DECISIVE), ratios, self.hub_spreads, self.belief.base)
             ratios = np.vstack([ratios, np.ones(ratios.shape[1])])
             learned = replace(self, survey=Survey(hubs, ratios, row_of_gene))

@@ -65,7 +65,9 @@ class Weighing:
         genes, log_factors = found.targets[taught], found.log_factors[taught]
         regression = dependence.evidence(dependence.odds_of_many(genes), log_factors)
         evidence = np.array([regression, coregulation.evidence(genes)])
-        findings = (belief.base + regression > 0).sum() / len(genes)
+        findings = (belief.base + regression - np.median(regression, axis=0).clip(min=0) > 0).sum() / len(
+            genes
+        )
         weights = fit_weights(belief.of_many(genes), evidence, findings, prior_weight, data_weight)
         dependence = replace(dependence, belief=belief.reweighted(weights.prior, weights.unlisted_shift))
         from_data = weights.regression * evidence[0] + weights.coregulation * evidence[1]

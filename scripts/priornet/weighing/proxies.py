@@ -8,7 +8,7 @@ import numpy as np
 
 from priornet.design.news import News
 
-CLEAR_LEAD, STEEPNESS = 1.4, 10
+CLEAR_LEAD, STEEPNESS = 1.5, 10
 """In signal-to-noise over the runner-up. The best member of a group with no driver rarely leads by 1.3."""
 MOST_SHARE = 0.97
 """A driver that is measured with much noise has no lead either."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.priors.log_odds import expit
+from priornet.priors.log_odds import expit, logit
 from priornet.weighing.belief import Terms
 
 LEVEL_PRECISION, PRIOR_PRECISION, DATA_PRECISION = 1.0, 16.0, 4.0
@@ -19,6 +19,7 @@ LEAN_PER_FINDING = 16.0
 that strong data outlast a prior that they contradict."""
 SHARPEST, LEVELS = 3.0, (-3.0, 0.0)
 """Even the best curation is taken to miss a twentieth of the edges that it could."""
+CENTRING_ROUNDS = 4
 DECISIVE = 15.0
 """Log-odds up to which single precision tells a probability from 1."""
 
@@ -63,6 +64,7 @@ def fit_weights(
         part.astype(np.float32) for part in (terms.fixed, terms.support, terms.unlisted)
     )
     evidence = evidence.astype(np.float32) * counted
+    evidence[0] = _within_regulators(evidence[0], expit(terms.log_odds(1)).mean(axis=0)) * counted
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         level, prior, regression, coregulation = weights.tolist()
@@ -86,3 +88,12 @@ def fit_weights(
     fits = [minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5) for start in starts]
     level, prior, regression, coregulation = min(fits, key=lambda fit: fit.fun).x.tolist()
     return Weights(min(prior, 1.0) if prior_weight is None else prior_weight, regression, coregulation, level)
+
+
+def _within_regulators(evidence: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """Shifted so that it leaves each regulator's number of targets as it was, which is not what is predicted."""
+    usual = usual.clip(1e-6, 1 - 1e-6).astype(np.float32)
+    for _ in range(CENTRING_ROUNDS):
+        found = expit(logit(usual) + evidence).mean(axis=0).clip(1e-9, 1 - 1e-6)
+        evidence = evidence + logit(usual) - logit(found)
+    return evidence

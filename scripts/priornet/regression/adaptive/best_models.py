@@ -15,6 +15,8 @@ class Residuals:
     values: np.ndarray  # (targets, rows)
     basis: np.ndarray  # (targets, covariates, rows): orthonormal, but for unused rows of 0
     freedom: np.ndarray  # (targets,)
+    log_volume: float
+    """The sum of the designs' log-determinants, halved."""
 
     @property
     def variances(self) -> np.ndarray:
@@ -23,9 +25,11 @@ class Residuals:
 
 def _fit(design: np.ndarray, response: np.ndarray, rows: np.ndarray) -> Residuals:
     gram = design @ design.transpose(0, 2, 1) + 1e-8 * np.eye(design.shape[1])
-    basis = np.linalg.inv(np.linalg.cholesky(gram)) @ design
+    factor = np.linalg.cholesky(gram)
+    basis = np.linalg.inv(factor) @ design
     values = response - np.einsum("tk,tkn->tn", np.einsum("tkn,tn->tk", basis, response), basis)
-    return Residuals(values, basis, np.maximum(rows - np.square(basis).sum(axis=(1, 2)), 1))
+    freedom = np.maximum(rows - np.square(basis).sum(axis=(1, 2)), 1)
+    return Residuals(values, basis, freedom, float(np.log(np.einsum("tkk->tk", factor)).sum()))
 
 
 class BestModels:

@@ -21,11 +21,11 @@ WORTH_HAVING = 3.0
 
 
 def _log_likelihood(models: BestModels, dynamics: Dynamics) -> float:
+    """Restricted, since in a short series the fitted terms alone would make the noise look like measuring error."""
     rows = replace(models.regression.rows, dynamics=dynamics)
-    rss = np.square(models.residuals(rows).values).sum(axis=1) + 1e-9
-    return float(
-        -models.seen.sum(axis=1) @ np.log(rss) / 2 - models.seen.mean(axis=1).sum() * rows.log_determinant
-    )
+    left = models.residuals(rows)
+    whitening = models.seen.mean(axis=1).sum() * rows.log_determinant
+    return float(-left.freedom @ np.log(left.variances) / 2 - whitening - left.log_volume)
 
 
 def _best_pulse(models: BestModels, dynamics: Dynamics) -> float | None:
