@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from sklearn.metrics import average_precision_score
 
 from priornet.simulate.dynamics import autoregressive_series, structural_samples
 from priornet.simulate.networks import noisy_prior, random_network
@@ -31,12 +32,26 @@ def steady_state(genes=12, samples=60, seed=0, **dynamics):
     return Study.of(structural_samples(weights, samples, rng, **dynamics), weights)
 
 
+def regulons(seed, genes=400, regulators=20, samples=60):
+    """Genes that follow their regulators' activities, of which the regulators' own mRNA says nothing."""
+    rng = np.random.default_rng(seed)
+    weights = random_network(genes, regulators, rng, parents=1.5, hubs=0.5)
+    weights[:, :regulators] = 0
+    weights = np.abs(weights) * np.where(rng.random(weights.shape) < 0.8, 1, -1)
+    activities = rng.normal(size=(samples, regulators))
+    return Study.of(activities @ weights + 0.7 * rng.normal(size=(samples, genes)), weights)
+
+
 def prior_for(study, auroc=0.75, seed=0):
     return study.pairs(noisy_prior(study.weights != 0, auroc, np.random.default_rng(seed)))
 
 
 def by_pair(edges):
     return edges.set_index(["regulator", "target"])
+
+
+def precision(edges, study):
+    return average_precision_score(by_pair(edges).index.isin(by_pair(study.truth()).index), edges.score)
 
 
 def read_edges(path):

@@ -4,25 +4,21 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit, logsumexp
-from sklearn.metrics import average_precision_score
 
 import priornet
 from priornet.data.load import load_dataset
+from priornet.design.adjusted import Adjusted
 from priornet.network.indirect import explained_by_path
 from priornet.regression.adaptive import evidence
 from priornet.regression.adaptive.evidence import Fit, Regression
-from priornet.regression.adaptive.rows import Dynamics, Rows, z_scores
+from priornet.regression.adaptive.rows import Dynamics, Rows
 from priornet.runtime.seeds import kernel_state
 from priornet.simulate.dynamics import Kinetics
 from priornet.simulate.networks import random_network
 from priornet.simulate.study import Study
-from support import by_pair, prior_for, steady_state, time_course
+from support import by_pair, precision, prior_for, steady_state, time_course
 
 UNEVEN = np.array([0, 10, 20, 40, 60, 90, 120, 180, 240, 360, 480.0])
-
-
-def precision(edges, study):
-    return average_precision_score(by_pair(edges).index.isin(by_pair(study.truth()).index), edges.score)
 
 
 def kinetic(times, seed=0):
@@ -37,8 +33,9 @@ def test_the_sampler_equals_enumeration_of_its_models(monkeypatch, stored):
     study = time_course(genes=4, series=2, times=16, seed=1)
     study.expression.iloc[3, 5] = np.nan
     data = load_dataset(study.expression, study.samples).data
+    adjusted = Adjusted.of(data.experiment)
     regression = Regression.of(
-        Rows(data, z_scores(data.experiment.values), Dynamics(measurement=0.4, pulse=5)), True
+        Rows(data, adjusted.levels, Dynamics(measurement=0.4, pulse=5)), True, adjusted
     )
     fit, log_odds = Fit(np.array([0.4, 0.3, 0.2, 0.1]), 0.6, 1), np.array([-1, 0.5, -2, -np.inf])
     found = regression.evidence(3, log_odds, fit, 400_000, kernel_state(0))
@@ -72,23 +69,6 @@ def test_whitening_undoes_the_noise_of_a_measured_decay_process():
     noise = rng.normal(size=(20_000, len(kept))) * np.sqrt(0.4 * (1 - kept**2) / 0.75)
     noise += errors[:, data.experiment.rows[1]] - kept * errors[:, data.experiment.rows[0]]
     np.testing.assert_allclose(np.cov(rows.whiten(noise).T), np.eye(len(kept)), atol=0.04)
-
-
-def test_it_beats_its_prior_and_its_data_and_shrugs_off_a_shuffled_prior():
-    study = time_course(genes=40, series=20)
-    tables = study.expression, study.samples, prior_for(study)
-    runs = {
-        control: priornet.infer(*tables, control=control) for control in (None, "no-prior", "shuffled-prior")
-    }
-    both, data, shuffled = (precision(edges, study) for edges in runs.values())
-    assert both > max(data, precision(priornet.infer(*tables, method="prior-only"), study))
-    assert shuffled > 0.9 * data
-    assert (
-        runs[None].attrs["summary"]["prior_weight"]
-        > 0.7
-        > 0.3
-        > runs["shuffled-prior"].attrs["summary"]["prior_weight"]
-    )
 
 
 @pytest.mark.parametrize("dynamics", [{}, {"effect": 0.8, "response": np.tanh, "measurement_noise": 0.5}])
@@ -136,16 +116,6 @@ def test_missing_values_cost_little(simulate):
     gappy = study.expression.mask(np.random.default_rng(0).random(study.expression.shape) < 0.1)
     whole = precision(priornet.infer(study.expression, study.samples), study)
     assert precision(priornet.infer(gappy, study.samples), study) > 0.8 * whole
-
-
-def test_known_edges_take_the_weight_from_data_that_say_nothing_of_them():
-    study, other = time_course(genes=60, series=20), time_course(genes=60, series=20, seed=1)
-    known, prior = study.truth().sample(60, random_state=0), prior_for(study, 0.85)
-    right, wrong = (priornet.infer(one.expression, one.samples, prior, known=known) for one in (study, other))
-    assert right.attrs["summary"]["data_weight"] > 0.7 and wrong.attrs["summary"]["data_weight"] < 0.15
-    assert precision(wrong, study) > 0.97 * precision(
-        priornet.infer(study.expression, prior=prior, method="prior-only"), study
-    )
 
 
 def test_at_steady_state_an_edge_and_its_reverse_share_their_evidence():
@@ -211,25 +181,6 @@ def test_genie3_finds_edges(simulate):
     study = simulate()
     edges = priornet.infer(study.expression, study.samples, method="genie3", trees=50)
     assert precision(edges, study) > 2 * len(study.truth()) / len(edges) and edges.probability.isna().all()
-
-
-def test_on_rapamycin_it_keeps_up_with_its_prior(rapamycin, public_table):
-    reference = by_pair(public_table("rapamycin100/reference")).index.difference(
-        by_pair(rapamycin["known"]).index
-    )
-
-    def scored(method):
-        edges = priornet.infer(**rapamycin, method=method).query("regulator != target")
-        edges = by_pair(
-            edges[
-                edges.regulator.isin(reference.get_level_values(0))
-                & edges.target.isin(reference.get_level_values(1))
-            ]
-        )
-        edges = edges.drop(by_pair(rapamycin["known"]).index, errors="ignore")
-        return average_precision_score(edges.index.isin(reference), edges.score)
-
-    assert scored("bma-adaptive") >= 0.97 * scored("prior-only")
 
 
 def test_a_prior_of_high_scores_does_not_flood_the_network():

@@ -181,6 +181,7 @@ def verdict(seed, skill, regulators=20):
     true, prior = scored_study(seed, regulators)
     ours = matrix_network(noisy_scores(true, skill, np.random.default_rng(seed + 1000)))
     assessment = assess(ours, matrix_universe(true), "m", "truth", baseline=matrix_network(prior))
+    ours.summary["selected"] = 0
     return " ".join(in_plain_words({"m": ours}, [assessment]))
 
 

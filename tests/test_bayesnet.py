@@ -9,11 +9,11 @@ from scipy.stats import multivariate_t
 from sklearn.metrics import average_precision_score
 
 import priornet
-from priornet.bayesnet import parent_sets, structure
+from priornet.bayesnet import adaptive, parent_sets, structure
 from priornet.bayesnet.scores import bde_scorer, bge_scorer, discretise, make_scorer, score_sets
 from priornet.bayesnet.werhli import log_partition, partition_table
 from priornet.data.load import load_dataset
-from priornet.methods.bayesnet import BayesOptions, StructureOptions
+from priornet.methods.bayesnet import BayesOptions, OrderOptions, StructureOptions
 from support import (
     by_pair,
     example_dataset,
@@ -136,19 +136,17 @@ def test_the_papers_samplers_match_enumeration(method, genes, likelihood):
     ("genes", "likelihood", "samples"), [(4, "bde", 30), (5, "bde", 30), (5, "bge", 30), (4, "bge", 9000)]
 )
 def test_the_order_sampler_matches_enumeration(genes, likelihood, samples):
-    values, prior, belief = small_problem(genes, samples)
-    edges = priornet.infer(
-        values, prior=prior, method="bn-adaptive", likelihood=likelihood, edge_penalty=0.5, chains=4
-    )
-    listed = ~np.eye(genes, dtype=bool)
-    odds, mean = np.zeros((genes, genes)), belief[listed].mean()
-    odds[listed] = np.log(belief[listed] / (1 - belief[listed]) * (1 - mean) / mean)
-    odds = edges.attrs["summary"]["prior_weight"] * odds - 0.5
+    values, prior, _ = small_problem(genes, samples)
+    options = OrderOptions(likelihood=likelihood, edge_penalty=1.5, chains=4)
+    plan = adaptive.plan(load_dataset(values, prior=prior).data, options, 0)
+    chains = [adaptive.run(plan, chain) for chain in plan.tasks]
+    odds = np.nan_to_num([plan.weighing.dependence.belief.log_odds(gene) for gene in range(genes)], neginf=0)
+    levels = pd.DataFrame(plan.adjusted.levels)
     expected = enumerated(
-        values, likelihood, lambda graphs, orders: np.tensordot(graphs, odds) + np.log(orders)
+        levels, likelihood, lambda graphs, orders: np.tensordot(graphs, odds) + np.log(orders)
     )
-    np.testing.assert_allclose(as_matrix(edges), expected, atol=0.01)
-    assert edges.attrs["summary"]["converged"]
+    np.testing.assert_allclose(np.mean([chain.probability for chain in chains], axis=0), expected, atol=0.01)
+    assert adaptive.combine(plan, chains).summary["converged"]
 
 
 def test_the_dynamic_form_finds_feedback():
@@ -224,7 +222,7 @@ def test_a_chain_depends_only_on_the_seed_and_its_number(tmp_path):
         tmp_path, config={"seed": 5, "chains_per_job": 2, "methods": methods, "datasets": {"a": dataset}}
     )
     for name, options in methods.items():
-        inputs = {role: dataset[role] for role in ("expression", "regulators")}
+        inputs = {role: dataset[role] for role in ("expression", "regulators", "known")}
         expected = priornet.infer(**inputs, method=options["use"], chains=3, seed=5, threads=2)
         found = read_edges(tmp_path / f"results/a/{name}/edges.tsv")
         pd.testing.assert_frame_equal(found, expected, check_exact=True, check_dtype=False)

@@ -5,6 +5,7 @@ import pytest
 from sklearn import linear_model
 
 import priornet
+from priornet.data.knowledge import Knowledge
 from priornet.data.load import load_dataset
 from priornet.methods.options import Options
 from priornet.regression import penalised
@@ -67,6 +68,6 @@ def test_lirnet_learns_which_feature_matters():
     study = steady_state(genes=60, samples=80)
     features = np.random.default_rng(0).normal(size=(60, 60, 2))
     features[:, :, 0] += 2 * (study.weights.T != 0)
-    data = replace(load_dataset(study.expression).data, features=features)
+    data = replace(load_dataset(study.expression).data, knowledge=Knowledge(features=features))
     _, useful, useless = penalised.plan(data, Options(), 0, "lirnet").meta_prior.weights
     assert useful > 5 * abs(useless)

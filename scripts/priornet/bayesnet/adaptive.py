@@ -1,6 +1,6 @@
 """bn-adaptive: a Bayesian network sampled by gene order, whose evidence is weighed as bma-adaptive's is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,8 @@ from priornet.runtime.seeds import generator, kernel_state
 from priornet.weighing.belief import Belief
 from priornet.weighing.checks import Destroyed
 from priornet.weighing.coregulation import Coregulation
-from priornet.weighing.dependence import Dependence, Odds
+from priornet.weighing.dependence import Dependence
+from priornet.weighing.hubs import SPREADS
 from priornet.weighing.model import Findings, Weighing
 
 FORCED = 1e6
@@ -62,24 +63,24 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     data = data if dynamic else data.without_times()
     experiment, belief = data.experiment, Belief.of(data, options.prior_weight, options.edge_penalty)
     adjusted = Adjusted.of(experiment)
-    structure = adjusted.structure
-    heat = structure.worth(len(experiment.rows[0])) / max(structure.unrest / CALM, 1)
+    structure, rows = adjusted.structure, len(experiment.rows[0])
+    heat = structure.worth(rows) / max(structure.unrest / CALM, 1)
 
     # The destroyed genes are further children, which no gene can have for a parent.
     destroyed = Destroyed.of(experiment, evenly(np.arange(genes), GENES_DESTROYED), seed)
     levels = np.vstack([adjusted.levels, destroyed.reordered(adjusted.levels)])
-    scorer = make_scorer(levels, options, experiment.rows if dynamic else ())
+    scorer = make_scorer(levels, options, experiment.rows if dynamic else (), heat)
     children = np.append(np.arange(genes), destroyed.genes)
     log_odds, scored = _log_odds(belief)[children], []
     for child in progress(range(len(children)), len(children), "Scoring parent sets, genes"):
-        worth = heat * adjusted.worth[children[child]]
+        worth = adjusted.worth[children[child]]
         scored.append(plausible_sets(scorer, child + len(levels) * dynamic, log_odds[child], most, worth))
 
     lists = weigh(scored[:genes], log_odds[:genes], most)[0]
     surveyed = unconstrained_probabilities(lists, genes) if dynamic else _survey(lists, most, seed)
     news = News.of(adjusted.levels, experiment)
     weighing = Weighing.learn(
-        Dependence(belief, reversible=False, hub_spreads=()),
+        Dependence(belief, reversible=False, hub_spreads=SPREADS),
         Coregulation.of(belief, destroyed.profiles(experiment)),
         Findings(
             np.arange(genes),
@@ -175,9 +176,13 @@ def combine(plan: AdaptivePlan, chains: list[Chain]) -> Edges:
     log_odds = _log_odds(plan.weighing.dependence.belief)
     log_factors = _log_factors(sampled, log_odds, genes, plan.adjusted)[:, data.regulators]
     design, news = Design.of(data, plan.adjusted.levels), News.of(plan.adjusted.levels, data.experiment)
-    pasts, nothing, parts = news.past[data.regulators], np.zeros(len(data.regulators)), []
+    pasts, parts = news.past[data.regulators], []
     for target in range(len(genes)):
-        odds = Odds(log_odds[target, data.regulators], hub=nothing, reverse=nothing - np.inf)
+        # The sampler's own log-odds also cover a gene's own past, which no hub term bears on.
+        odds = plan.weighing.dependence.odds(target)
+        odds = replace(
+            odds, edge=log_odds[target, data.regulators], hub=odds.hub * (data.regulators != target)
+        )
         columns = plan.weighing.columns(target, odds, log_factors[target], pasts @ news.news[target])
         columns["selected"] = reaches(columns["probability"], plan.options.threshold)
         parts.append(

@@ -41,12 +41,13 @@ def bde_scorer(levels: np.ndarray, max_parents: int, sample_size: float) -> Scor
     )
 
 
-def bge_scorer(values: np.ndarray, max_parents: int, sample_size: float) -> Scorer:
+def bge_scorer(values: np.ndarray, max_parents: int, sample_size: float, worth: float = 1.0) -> Scorer:
     """On standardised genes, with the normal-Wishart prior of Kuipers, Moffa & Heckerman 2014.
 
     Its mean is 0, and it has two more degrees of freedom than variables, so that their number cancels.
+    Each sample counts as `worth` of one.
     """
-    samples, unit = values.shape[1], standardise(values)[0]
+    samples, unit = max(worth * values.shape[1], 1), standardise(values)[0]
     scale = sample_size / (sample_size + 1)
     scatter = (samples - 1) * (unit @ unit.T) + scale * np.eye(len(values))
     table = np.empty((max_parents + 1, 2))
@@ -60,13 +61,18 @@ def bge_scorer(values: np.ndarray, max_parents: int, sample_size: float) -> Scor
     return Scorer(np.empty((0, LEVELS, 0), np.uint64), scatter, table)
 
 
-def make_scorer(values: np.ndarray, options: BayesOptions, rows: tuple[np.ndarray, ...] = ()) -> Scorer:
+def make_scorer(
+    values: np.ndarray, options: BayesOptions, rows: tuple[np.ndarray, ...] = (), worth: float = 1.0
+) -> Scorer:
     """With `rows`, the variables are all genes at the first samples, then all genes at the second."""
     discrete = options.likelihood == "bde"
     variables = discretise(values) if discrete else values
     if rows:
         variables = np.vstack([variables[:, samples] for samples in rows])
-    return (bde_scorer if discrete else bge_scorer)(variables, options.max_parents, options.sample_size)
+    if not discrete:
+        return bge_scorer(variables, options.max_parents, options.sample_size, worth)
+    scorer = bde_scorer(variables, options.max_parents, options.sample_size)
+    return scorer._replace(table=worth * scorer.table)  # counts cannot be shared out, so the score is scaled
 
 
 @inner

@@ -13,6 +13,8 @@ from priornet.design.news import CALM, News
 RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20)
 GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4
 """With fewer, a factor would fit noise and single genes."""
+LEFT_IN_TIME_SERIES = 1.2
+"""The unrest that may stay once there are factors. A hub causes less of it there, and a factor does more harm."""
 ROUNDS = 12
 
 
@@ -20,12 +22,15 @@ def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copi
     """(factors, points), from some genes' unit profiles, of which covariates took `lost` dimensions."""
     most = min(len(profiles) / GENES_PER_FACTOR, (profiles.shape[1] / copies - lost) / SAMPLES_PER_FACTOR)
     fits, unrest = [profiles[:0]], [News.of(profiles, experiment).unrest(lost)]
+    allowed = LEFT_IN_TIME_SERIES if experiment.is_time_series else CALM
     for rank in RANKS:
-        if rank > most or min(unrest) <= CALM * copies:
+        if rank > most or min(unrest) <= allowed * copies:
             break
         fits.append(_robust_factors(profiles, rank))
         unrest.append(News.of(without(profiles, fits[-1]), experiment).unrest(lost + rank))
-    return next(fit for fit, value in zip(fits, unrest, strict=True) if value <= CALM * min(unrest))
+    if unrest[0] <= CALM * min(unrest):
+        return fits[0]
+    return next(fit for fit, value in zip(fits, unrest, strict=True) if value <= allowed * min(unrest))
 
 
 def _robust_factors(profiles: np.ndarray, rank: int) -> np.ndarray:

@@ -35,6 +35,11 @@ class Odds:
         return np.where(self.edge > -np.inf, np.logaddexp(self.edge + self.hub, self.reverse), -np.inf)
 
 
+def _open_to_hubs(log_odds: np.ndarray) -> np.ndarray:
+    """A known edge would tell nothing of a hub, being sure already, so it counts as an even bet."""
+    return log_odds.clip(-DECISIVE, 0)
+
+
 def _directed(log_factors: np.ndarray, reverse: np.ndarray) -> np.ndarray:
     """A dependence counts for an edge only so far as the reverse edge does not explain it."""
     return log_factors - np.logaddexp(0, reverse + log_factors) + np.logaddexp(0, reverse)
@@ -55,7 +60,7 @@ class Dependence:
     reversible: bool
     """Whether an edge and its reverse compete for the same evidence, as they do at steady state."""
     hub_spreads: tuple[float, ...]
-    """Those to choose from; none for no hub term."""
+    """Those to choose from."""
     survey: Survey | None = None
     least_hidden: float = 0.0
     """The share of all dependence that has a hidden cause. Such causes make hubs too, so hubs count less."""
@@ -66,7 +71,7 @@ class Dependence:
         edge, survey = self.belief.log_odds(target), self.survey
         hub = np.zeros(len(edge))
         if survey:
-            hub = survey.hubs.shift(edge.clip(-DECISIVE, DECISIVE), survey.ratios[survey.row_of_gene[target]])
+            hub = survey.hubs.shift(_open_to_hubs(edge), survey.ratios[survey.row_of_gene[target]])
         return Odds(edge, hub, self._reverse(target))
 
     def _reverse(self, target: int) -> np.ndarray:
@@ -99,8 +104,6 @@ class Dependence:
 
     def with_hubs(self, targets: np.ndarray, log_factors: np.ndarray) -> "Dependence":
         """With the hubs that best explain these targets' log Bayes factors."""
-        if not self.hub_spreads:
-            return self
         row_of_gene = np.full(len(self.belief.studied), -1)
         row_of_gene[targets] = np.arange(len(targets))
         edge, learned = np.array([self.belief.log_odds(target) for target in targets]), self
@@ -109,7 +112,7 @@ class Dependence:
             ratios = np.exp(
                 np.where(np.isfinite(edge), _directed(log_factors, reverse), 0).clip(-DECISIVE, DECISIVE)
             )
-            hubs = Hubs.fit(edge.clip(-DECISIVE, DECISIVE), ratios, self.hub_spreads, self.belief.base)
+            hubs = Hubs.fit(_open_to_hubs(edge), ratios, self.hub_spreads, self.belief.base)
             ratios = np.vstack([ratios, np.ones(ratios.shape[1])])
             learned = replace(self, survey=Survey(hubs, ratios, row_of_gene))
         return learned

@@ -8,7 +8,7 @@ from priornet.data.dataset import Dataset
 from priornet.data.edges import Edges, target_edges
 from priornet.methods.engine import Plan, combine_targets
 from priornet.methods.options import Options
-from priornet.priors.log_odds import expit
+from priornet.priors.log_odds import expit, logit
 from priornet.weighing.belief import Belief
 
 
@@ -24,10 +24,12 @@ def plan(data: Dataset, options: Options, seed: int) -> PriorPlan:
 def run(plan: PriorPlan, target: int) -> Edges:
     belief, data = plan.belief, plan.belief.data
     log_odds, prior = belief.log_odds(target), data.knowledge.prior
+    own = data.regulators == target
+    log_odds[own] = logit(data.prior_of(target)[own])  # listed in a time series, as by the papers' methods
     return target_edges(
         data,
         target,
-        data.regulators != target,
+        data.candidates(target),
         probability=expit(log_odds),
         strength=belief.counts,
         sign=belief.signs(target),
