@@ -49,6 +49,7 @@ checkpoint check_inputs:
             name: {
                 "references": references(name),
                 "methods": SETTINGS.methods_of(name),
+                "asked_for": SETTINGS.datasets[name].methods,
                 "evidence": evidence(name),
                 "built_priors": built_priors(name),
             }

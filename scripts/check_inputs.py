@@ -32,7 +32,9 @@ with logged(snakemake.log[0]):
             if wanted["built_priors"]:
                 audit.problems += built_prior_problems(data.size)
             for method, recipe in wanted["methods"].items():
-                audit.problems += resolve(*recipe).problems(method, data.size, has_prior, has_known)
+                # A prior of unmeasured regulators leaves the baseline flat, which must not stop the run.
+                if method in wanted["asked_for"] or not data.knowledge.unmeasured:
+                    audit.problems += resolve(*recipe).problems(method, data.size, has_prior, has_known)
         audit.announce(f"{name}: ")
         problems += [f"{name}: {problem}" for problem in audit.problems]
     refuse(problems)

@@ -292,7 +292,7 @@ def test_untracked_replicates_are_averaged_but_conditions_never():
             loaded.data.experiment.values, VALUES.to_numpy().reshape(6, 4, 5).mean(axis=1)
         )
         assert "averaged per time" in loaded.audit.text()
-    assert "differ in 'condition'" in refusal(samples=SHEET.rename(columns={"series": "condition"}))
+    assert_clean(read(samples=SHEET.rename(columns={"series": "condition"})))
 
 
 @pytest.mark.parametrize("method", ["bma-adaptive", "ibma-prior", "bn-adaptive", "lasso-shortlist"])

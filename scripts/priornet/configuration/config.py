@@ -60,6 +60,23 @@ Name = Annotated[str, AfterValidator(_usable_name)]
 File = Annotated[str, Field(min_length=1), AfterValidator(_known_resource)]
 
 
+def _as_label(value: Any) -> Any:
+    """YAML reads a label such as 10 or `yes` as a number or a truth value."""
+    return str(value) if isinstance(value, int | float) else value
+
+
+Label = Annotated[str, Field(min_length=1), BeforeValidator(_as_label)]
+Title = Annotated[str, Field(pattern=r"^\w[^\t\n\"]*$")]
+
+
+class ContrastConfig(Strict):
+    """Two labels of one column of the sample sheet. An effect is case minus control."""
+
+    column: Label
+    case: Label
+    control: Label
+
+
 class Reading(Strict):
     """How the expression table and its sample sheet are read."""
 
@@ -67,6 +84,9 @@ class Reading(Strict):
     duplicates: Literal["refuse", "mean", "sum"] = "refuse"
     max_missing: Probability = 0.25
     covariates: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+    groups: Label | None = None
+    contrasts: dict[Title, ContrastConfig] = {}
+    min_expression: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
 
 
 class ReferenceConfig(Strict):
@@ -85,7 +105,7 @@ class DatasetConfig(Reading):
     known: File | None = None
     evidence: dict[str, File] = {}
     references: dict[
-        Annotated[str, Field(pattern=r"^\w[^\t\n\"]*$")],
+        Title,
         Annotated[ReferenceConfig, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)],
     ] = {}
     bootstrap: Annotated[int, Field(ge=0, le=10_000)] = 0

@@ -38,7 +38,7 @@ def read_covariates(sheet: Sheet, wanted: Sequence[str] | None, audit: Audit) ->
 
 
 def _adjustment(sheet: Sheet, wanted: Sequence[str], audit: Audit) -> np.ndarray:
-    headings = [_heading(sheet, name) for name in wanted]
+    headings = [sheet.heading(name, "`covariates`") for name in wanted]
     values = np.vstack([_as_numbers(sheet, heading, audit) for heading in headings])
     taken = np.linalg.matrix_rank(np.vstack([values, np.ones(len(sheet.samples))])) - 1
     if len(sheet.samples) - taken < FEWEST_LEFT:
@@ -47,18 +47,6 @@ def _adjustment(sheet: Sheet, wanted: Sequence[str], audit: Audit) -> np.ndarray
             "adjusting for them would leave nothing. Name fewer `covariates`."
         )
     return values
-
-
-def _heading(sheet: Sheet, name: str) -> str:
-    matches = [heading for heading in sheet.columns if heading == name] or [
-        heading for heading in sheet.columns if header_key(heading) == header_key(name)
-    ]
-    if len(matches) != 1:
-        raise InputError(
-            f"The covariate '{name}' does not name one column of the sample sheet. "
-            + (f"{sheet.source} has {examples(sheet.columns, 30)}." if sheet.columns else "Give `samples`.")
-        )
-    return matches[0]
 
 
 def _as_numbers(sheet: Sheet, heading: str, audit: Audit) -> np.ndarray:

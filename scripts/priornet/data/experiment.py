@@ -1,12 +1,33 @@
 """What was measured: the values, and the whole sample sheet."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from priornet.data.comparisons import Contrast
 from priornet.data.covariates import Covariates
+from priornet.data.knowledge import no_pairs
 from priornet.data.samples import Sheet
+
+
+@dataclass(frozen=True)
+class Membership:
+    """A row for each sample of each point, in order of sample. A start that two arms share has two rows."""
+
+    samples: np.ndarray
+    points: np.ndarray
+    weights: np.ndarray
+    """1, or the number of cells in a pool."""
+
+    def means(self, by_sample: np.ndarray) -> np.ndarray:
+        """From (rows, samples) to (rows, points)."""
+        totals = np.zeros((self.points.max() + 1, len(by_sample)))
+        np.add.at(totals, self.points, by_sample.T[self.samples] * self.weights[:, None])
+        return totals.T / np.bincount(self.points, self.weights)
+
+    def first_points(self) -> np.ndarray:
+        return self.points[np.unique(self.samples, return_index=True)[1]]
 
 
 @dataclass(frozen=True)
@@ -23,10 +44,18 @@ class Experiment:
     series: np.ndarray  # (points,)
     times: np.ndarray | None  # (points,), or None at steady state
     sheet: Sheet
-    point_of_sample: np.ndarray
+    membership: Membership
     sample_values: np.ndarray  # (genes, samples), with gaps filled
     covariates: Covariates
     measurable: np.ndarray  # (genes,), False where a gene is seen in too few samples to be evidence
+    perturbed: np.ndarray = field(default_factory=no_pairs)  # (pairs, 2): gene, point
+    groups: list[str] | None = None  # (samples,)
+    contrasts: dict[str, Contrast] = field(default_factory=dict)
+
+    @cached_property
+    def point_of_sample(self) -> np.ndarray:
+        """For a start that several arms share, that of the first arm."""
+        return self.membership.first_points()
 
     @property
     def is_time_series(self) -> bool:
@@ -39,9 +68,7 @@ class Experiment:
 
     def at_points(self, by_sample: np.ndarray) -> np.ndarray:
         """From (rows, samples) to (rows, points)."""
-        totals = np.zeros((len(self.series), len(by_sample)))
-        np.add.at(totals, self.point_of_sample, by_sample.T)
-        return totals.T / np.bincount(self.point_of_sample)
+        return self.membership.means(by_sample)
 
     def without_times(self) -> "Experiment":
         """For methods that count the samples of a time course as independent."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,9 +10,18 @@ import numpy as np
 
 from priornet.data.audit import Audit
 from priornet.data.covariates import BATCH
-from priornet.data.limits import check_size
+from priornet.data.limits import check_shape
 from priornet.data.names import fold
-from priornet.data.samples import CONDITION, SAMPLE, SERIES, TIME, Sheet, repeated, sheet_from_columns
+from priornet.data.samples import (
+    CONDITION,
+    PERTURBED,
+    SAMPLE,
+    SERIES,
+    TIME,
+    Sheet,
+    repeated,
+    sheet_from_columns,
+)
 from priornet.data.table import Table, header_key
 from priornet.runtime.errors import InputError, examples
 
@@ -32,7 +42,10 @@ class Expression:
     values: np.ndarray  # (genes, samples), NaN where missing
 
 
-def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, audit: Audit) -> Expression:
+def read_expression(
+    table: Table, sheet: Sheet | None, duplicates: Duplicates, named_columns: Sequence[str], audit: Audit
+) -> Expression:
+    """`named_columns` describe the samples, if the table is its own sheet."""
     source = table.source
     if len(table.header) < 2 or not len(table):
         raise InputError(f"{source} needs a header, a column of names and columns of numbers.")
@@ -44,11 +57,12 @@ def read_expression(table: Table, sheet: Sheet | None, duplicates: Duplicates, a
     else:
         transposed = table.find(("time", "timepoint", "series")) is not None or table.find(SAMPLE) == 0
     genes, samples = (len(table.header) - 1, len(table))[:: 1 if transposed else -1]
-    check_size(source, genes, len(sheet.samples) if sheet else samples)
+    check_shape(source, genes, len(sheet.samples) if sheet else samples)
     audit.note(f"{source}: read with genes in {'columns' if transposed else 'rows'}.")
 
     if transposed:
-        found = (table.find(headings) for headings in (SAMPLE, SERIES, TIME, CONDITION, [BATCH]))
+        asked = [[header_key(name)] for name in named_columns]
+        found = map(table.find, (SAMPLE, SERIES, TIME, CONDITION, PERTURBED, [BATCH], *asked))
         described = {column for column in found if column is not None}
         named = table.find(SAMPLE) is not None or 0 not in described
         columns = [i for i in range(1, len(table.header)) if i not in described]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from priornet.data.regulons import Regulons
+
 REGULATORS_PER_GENE = 2.76
 """The mean number of regulators of a yeast gene, as Lo et al. 2012 take it."""
 
@@ -93,6 +95,8 @@ class Knowledge:
     """Pairs that no assessment may judge: the known edges, and any other pair that trained the prior."""
     sources: dict[str, str] = field(default_factory=dict)
     """Where `prior` and `known` came from."""
+    unmeasured: Regulons | None = None
+    """What the prior and the known edges say of regulators that have no row. These are no candidates."""
 
     def __bool__(self) -> bool:
         return self.prior is not None or len(self.known) > 0

@@ -4,6 +4,8 @@ from priornet.data.dataset import Size
 from priornet.runtime.errors import InputError
 
 MOST_GENES, MOST_SAMPLES = 60_000, 20_000
+MOST_ROWS = 250_000
+"""Of a table as it comes, before the genes that are not expressed are set aside. GENCODE has 78,000."""
 MOST_BUILT_PAIRS = 200_000_000
 
 
@@ -19,9 +21,7 @@ def check_size(source: str, genes: int, samples: int) -> None:
 
 def check_shape(source: str, rows: int, columns: int) -> None:
     """Before a table is copied or read whole, when it could still run either way."""
-    if (
-        max(rows, columns) > MOST_GENES + 10 or min(rows, columns) > MOST_SAMPLES + 10
-    ):  # with room for annotations
+    if max(rows, columns) > MOST_ROWS or min(rows, columns) > MOST_SAMPLES + 10:  # with room for annotations
         check_size(source, rows, columns)
 
 

@@ -1,21 +1,17 @@
 """The one way in, for the workflow and the API alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-
-import numpy as np
-import pyarrow as pa
 
 from priornet.data.audit import Audit
 from priornet.data.dataset import Dataset
-from priornet.data.expression import Duplicates, read_expression
-from priornet.data.knowledge import Knowledge
-from priornet.data.names import LOST, Aliases, GeneIndex
-from priornet.data.pairs import REGULATOR, read_pairs
-from priornet.data.prior import interpret_prior
+from priornet.data.expression import Duplicates
+from priornet.data.measurements import Request, read_measurements
+from priornet.data.names import Aliases, GeneIndex
+from priornet.data.perturbed import read_perturbed
+from priornet.data.read_knowledge import KnowledgeFiles, read_knowledge
 from priornet.data.samples import read_sheet
-from priornet.data.scale import Scale, to_log_scale
+from priornet.data.scale import Scale
 from priornet.data.table_files import Source, open_table
 from priornet.data.tidy import tidy
 
@@ -40,59 +36,32 @@ def load_dataset(
     max_missing: float = 0.25,
     covariates: Sequence[str] | None = None,
     aliases: Aliases | None = None,
+    tfs: "Source | None" = None,
+    groups: str | None = None,
+    contrasts: Mapping[str, Mapping[str, str]] | None = None,
+    min_expression: float | None = None,
 ) -> Loaded:
+    """`aliases` and `tfs` are the organism's. The other arguments are the config's keys."""
     audit = Audit()
-    sheet = read = experiment = None
+    if isinstance(regulators, Iterator):
+        regulators = list(regulators)  # it may be read twice
+    files = KnowledgeFiles(regulators, tfs, prior, known)
+    request = Request(scale, duplicates, min_expression, covariates, groups, contrasts or {})
+    sheet = experiment = None
     if samples is not None:
         with audit.collecting():
             sheet = read_sheet(open_table(samples, "samples", audit), audit)
+        if sheet is None:
+            request = replace(request, groups=None, contrasts={})  # they would only repeat that refusal
     with audit.collecting():
-        read = read_expression(open_table(expression, "expression", audit), sheet, duplicates, audit)
-    if read is None:
-        return Loaded(None, None, audit)
-    values = read.values
-    with audit.collecting():
-        values = to_log_scale(read, scale, audit)
-    with audit.collecting():
-        experiment = tidy(read, values, max_missing, covariates, audit)
+        measured = read_measurements(expression, sheet, request, audit)
+        experiment = tidy(measured, max_missing, covariates, audit)
     if experiment is None:
         return Loaded(None, None, audit)
 
-    index = GeneIndex(experiment.genes, aliases or Aliases(), set_aside=read.genes)
+    index = GeneIndex(experiment.genes, aliases or Aliases(), set_aside=measured.all_genes)
     if aliases:
-        experiment = replace(experiment, symbols=index.symbols(read.source, audit))
-    data, knowledge = Dataset(experiment, np.arange(len(experiment.genes))), Knowledge()
-    if regulators is not None:
-        with audit.collecting():
-            index.regulators = _read_regulators(regulators, index, audit)
-            data = replace(data, regulators=index.regulators)
-    if prior is not None:
-        with audit.collecting():
-            pairs = read_pairs(open_table(prior, "prior", audit), index, audit)
-            pa.default_memory_pool().release_unused()  # the text of a genome-size prior takes a gigabyte
-            knowledge = Knowledge(interpret_prior(pairs, data, audit), sources={"prior": pairs.source})
-    if known is not None:
-        with audit.collecting():
-            table = open_table(known, "known", audit)
-            if len(table) or index.count(table.header):
-                knowledge = knowledge.with_known(
-                    *read_pairs(table, index, audit).signed_edges(), table.source
-                )
-    return Loaded(None if audit.problems else replace(data, knowledge=knowledge), index, audit)
-
-
-def _read_regulators(source: "Source | Iterable[str]", index: GeneIndex, audit: Audit) -> np.ndarray:
-    label, names = "regulators", []
-    if isinstance(source, str | Path) or hasattr(source, "columns"):
-        table = open_table(source, "regulators", audit)
-        label = table.source
-        if len(table):
-            columns = [[name, *table.text(i)] for i, name in enumerate(table.header)]
-            column = table.find(REGULATOR)
-            names = max(columns, key=index.count) if column is None else columns[column][1:]
-        else:
-            names = table.header
-    else:
-        names = [str(name).strip() for name in source]
-    index.report(filter(None, names), label, audit)
-    return np.setdiff1d(index.find(names), [LOST]).astype(np.int64)
+        experiment = replace(experiment, symbols=index.symbols(measured.expression.source, audit))
+    experiment = replace(experiment, perturbed=read_perturbed(experiment, index, audit))
+    data = read_knowledge(files, experiment, index, audit)
+    return Loaded(None if audit.problems else data, index, audit)

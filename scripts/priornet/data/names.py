@@ -1,5 +1,6 @@
 """Gene names: from what a file calls a gene to the gene itself."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from priornet.data.audit import Audit
 from priornet.runtime.errors import InputError, examples
 
 LOST = -1
+VERSIONED = re.compile(r"(ens[a-z]*g\d+)\.\d+")
 Lookup = dict[str, tuple[str, ...]]
 
 
@@ -26,12 +28,24 @@ class Aliases:
 
     def ids(self, name: str) -> tuple[str, ...]:
         key = fold(name)
+        if versioned := VERSIONED.fullmatch(key):
+            key = versioned[1]
         return next((tier[key] for tier in self.tiers if key in tier), ())
 
     def id(self, name: str) -> str | None:
         """None if the name is unknown or ambiguous."""
         found = self.ids(name)
         return found[0] if len(found) == 1 else None
+
+
+@dataclass(frozen=True)
+class Outsider:
+    """A regulator that is not among the genes in use."""
+
+    key: str
+    """Shared by all its spellings."""
+    name: str
+    symbol: str
 
 
 class GeneIndex:
@@ -44,7 +58,10 @@ class GeneIndex:
         self._exact = dict.fromkeys(set_aside, LOST) | {gene: i for i, gene in enumerate(genes)}
         self._folded = defaultdict(list)
         self._by_id = defaultdict(list)
+        self._set_aside: dict[str, str] = {}
         for gene, i in self._exact.items():
+            if i == LOST:
+                self._set_aside.setdefault(aliases.id(gene) or fold(gene), gene)
             self._folded[fold(gene)].append(i)
             self._by_id[aliases.id(gene)].append(i)
 
@@ -59,11 +76,20 @@ class GeneIndex:
             if len(ids) > 1:
                 return LOST, "ambiguous", " ".join(self.aliases.symbols[id_] for id_ in ids)
             found = self._by_id.get(ids[0], []) if ids else []
+        # A whole annotation has silent copies of many genes, which are no rivals.
+        found = [i for i in found if i != LOST] or found[:1]
         if len(found) > 1:
-            return LOST, "ambiguous", " ".join(self.genes[i] for i in found if i != LOST)
+            return LOST, "ambiguous", " ".join(self.genes[i] for i in found)
         if not found or found[0] == LOST:
             return LOST, "set aside" if found else "lost", ""
         return found[0], "matched", self.genes[found[0]]
+
+    def outsider(self, name: str) -> Outsider:
+        """A gene that was set aside keeps the name that it has in the expression table."""
+        id_ = self.aliases.id(name)
+        key = id_ or fold(name)
+        name = self._set_aside.get(key, name)
+        return Outsider(key, name, self.aliases.symbols[id_] if id_ else name)
 
     def find(self, names: Iterable[str]) -> np.ndarray:
         return np.array([self.lookup(name)[0] for name in names], np.int32)

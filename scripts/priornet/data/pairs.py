@@ -1,11 +1,12 @@
 """Tables of gene pairs, given as an edge list or as a matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from priornet.data.audit import Audit
 from priornet.data.names import LOST, GeneIndex
+from priornet.data.regulons import OutsideEdges, agreed_signs
 from priornet.data.table import MISSING, Table, header_key
 from priornet.data.table_files import open_table
 from priornet.runtime.errors import InputError, examples
@@ -30,11 +31,26 @@ class Pairs:
     dangling: tuple[np.ndarray, np.ndarray]
     """The regulators and the targets of pairs whose other gene is outside the data set."""
     stated_signs: np.ndarray | None = None
+    outside: OutsideEdges | None = None
+    respelled: tuple[int, ...] = ()
+    """The genes that one column of the table lists under several names."""
+
+    @property
+    def has_negative_values(self) -> bool:
+        inside = self.values is not None and (self.values < 0).any()
+        return bool(inside or (self.outside and (self.outside.values < 0).any()))
+
+    @property
+    def signed_outside(self) -> OutsideEdges | None:
+        """Negative values in any part of a table make all its values signs."""
+        if self.outside and self.stated_signs is None and self.has_negative_values:
+            return replace(self.outside, signs=np.sign(self.outside.values).astype(np.int8))
+        return self.outside
 
     @property
     def signs(self) -> np.ndarray | None:
         """From a `sign` column, or from the values if some are negative."""
-        if self.stated_signs is None and self.values is not None and (self.values < 0).any():
+        if self.stated_signs is None and self.values is not None and self.has_negative_values:
             return np.sign(self.values).astype(np.int8)
         return self.stated_signs
 
@@ -47,13 +63,8 @@ class Pairs:
         return edges, agreed_signs(edge, signs, len(edges))
 
 
-def agreed_signs(edge: np.ndarray, signs: np.ndarray, edges: int) -> np.ndarray:
-    """The sign of each edge from those of its rows; 0 where they disagree."""
-    activates, represses = (np.bincount(edge[signs == sign], minlength=edges) > 0 for sign in (1, -1))
-    return activates.astype(np.int8) - represses
-
-
-def read_pairs(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
+def read_pairs(table: Table, index: GeneIndex, audit: Audit, with_outside: bool = False) -> Pairs:
+    """`with_outside` also keeps the edges of regulators that are not in the data set."""
     if len(table.header) < 2:
         raise InputError(f"{table.source} needs two columns, regulator and target; it has only one.")
     regulator, target = table.find(REGULATOR), table.find(TARGET)
@@ -63,9 +74,9 @@ def read_pairs(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
             value = _first_numeric(
                 table, [i for i in range(len(table.header)) if i not in (regulator, target)]
             )
-        return _edge_list(table, regulator, target, value, index, audit)
+        return _edge_list(table, regulator, target, value, index, audit, with_outside)
     if _is_matrix(table, index):
-        return _matrix(table.with_names_first(), index, audit)
+        return _matrix(table.with_names_first(), index, audit, with_outside)
     # SIF files put the kind of edge between the two genes.
     width = len(table.header)
     matches = [index.count([table.header[i], *table.labels(i)[0]]) for i in range(min(width, 3))]
@@ -74,7 +85,8 @@ def read_pairs(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
         table = table.with_header_as_row()
     else:
         audit.note(f"{table.source}: its first row, {examples(table.header)}, is read as a header.")
-    return _edge_list(table, 0, target, _first_numeric(table, list(range(target + 1, width))), index, audit)
+    value = _first_numeric(table, list(range(target + 1, width)))
+    return _edge_list(table, 0, target, value, index, audit, with_outside)
 
 
 def _first_numeric(table: Table, columns: list[int]) -> int | None:
@@ -96,15 +108,24 @@ def _is_matrix(table: Table, index: GeneIndex) -> bool:
 
 
 def _edge_list(
-    table: Table, regulator: int, target: int, value: int | None, index: GeneIndex, audit: Audit
+    table: Table,
+    regulator: int,
+    target: int,
+    value: int | None,
+    index: GeneIndex,
+    audit: Audit,
+    with_outside: bool,
 ) -> Pairs:
     (regulator_names, regulator_codes), (target_names, target_codes) = map(table.labels, (regulator, target))
     if not len(table):
         raise InputError(f"{table.source} lists no pair. Add rows, or leave it out of the config.")
     index.report([*regulator_names, *target_names], table.source, audit)
-    regulators, targets = index.find(regulator_names)[regulator_codes], index.find(target_names)[target_codes]
+    regulator_genes, target_genes = index.find(regulator_names), index.find(target_names)
+    regulators, targets = regulator_genes[regulator_codes], target_genes[target_codes]
     kept = (regulators != LOST) & (targets != LOST)
     dangling = _found(regulators[~kept]), _found(targets[~kept])
+    if with_outside:
+        kept = (targets != LOST) & np.array([bool(name) for name in regulator_names])[regulator_codes]
     if not kept.any():
         raise InputError(
             f"{table.source}: none of its {len(table)} pairs has both genes in the data. Its regulators are "
@@ -123,11 +144,46 @@ def _edge_list(
             raise InputError(
                 f"{table.source}: the column '{table.header[value]}' is empty. Fill it in or remove it."
             )
-        values = numbers[kept, 0]
+        values = numbers[:, 0]
     heading = "" if value is None else header_key(table.header[value])
     sign = table.find(["sign"])
-    signs = None if sign is None else _signs(table, sign)[kept]
-    return Pairs(table.source, regulators[kept], targets[kept], values, heading, dangling, signs)
+    signs = None if sign is None else _signs(table, sign)
+    rows, kept = np.flatnonzero(kept & (regulators == LOST)), kept & (regulators != LOST)
+    outside = _outside(
+        regulator_names,
+        regulator_codes[rows],
+        targets[rows],
+        np.ones(len(rows)) if values is None else values[rows],
+        index,
+    )
+    if outside and signs is not None:
+        outside = replace(outside, signs=signs[rows])
+    return Pairs(
+        table.source,
+        regulators[kept],
+        targets[kept],
+        None if values is None else values[kept],
+        heading,
+        dangling,
+        None if signs is None else signs[kept],
+        outside,
+        (*_recurring(regulator_genes), *_recurring(target_genes)),
+    )
+
+
+def _recurring(genes: np.ndarray) -> list[int]:
+    return np.flatnonzero(np.bincount(genes[genes != LOST]) > 1).tolist()
+
+
+def _outside(
+    names: list[str], regulators: np.ndarray, targets: np.ndarray, values: np.ndarray, index: GeneIndex
+) -> OutsideEdges | None:
+    """`regulators` are places in `names`."""
+    if not len(targets):
+        return None
+    present, regulators = np.unique(regulators, return_inverse=True)
+    outsiders = [index.outsider(names[i]) for i in present]
+    return OutsideEdges(outsiders, regulators, targets, values, np.zeros(len(values), np.int8))
 
 
 def _signs(table: Table, column: int) -> np.ndarray:
@@ -142,7 +198,7 @@ def _signs(table: Table, column: int) -> np.ndarray:
     return np.array([meanings[key] for key in keys], np.int8)[codes]
 
 
-def _matrix(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
+def _matrix(table: Table, index: GeneIndex, audit: Audit, with_outside: bool) -> Pairs:
     source, row_names = table.source, table.text(0)
     columns = [
         i for i in range(1, len(table.header)) if not table.is_text(i) or index.count([table.header[i]])
@@ -154,21 +210,26 @@ def _matrix(table: Table, index: GeneIndex, audit: Audit) -> Pairs:
         cells = table.describe_cells(bad, columns, row_names)
         raise InputError(f"{source}: not a finite number: {cells}. Correct these cells.")
     rows, across = index.find(row_names), index.find(column_names)
-    if (rows == LOST).all() or (across == LOST).all():
+    no_rows, no_columns = (rows == LOST).all(), (across == LOST).all()
+    if (no_rows or no_columns) and not with_outside:
         raise InputError(
             f"{source} is read as a matrix, but its rows ({examples(row_names)}) and columns "
             f"({examples(table.header[1:])}) do not both name genes such as {examples(index.genes)}."
         )
-    if _is_transposed(values, rows, across, index.regulators, source):
-        audit.note(
-            f"{source}: the regulator list shows that this matrix is transposed: column regulates row."
-        )
-        values, rows, across = values.T, across, rows
+    if no_columns or (not no_rows and _is_transposed(values, rows, across, index.regulators, source)):
+        shown = "only its rows name genes, which" if no_columns else "the regulator list"
+        audit.note(f"{source}: {shown} shows that this matrix is transposed: column regulates row.")
+        values, rows, across, row_names = values.T, across, rows, column_names
     else:
         audit.note(f"{source}: read as a matrix in which row regulates column.")
     kept = (rows != LOST)[:, None] & (across != LOST) & ~np.isnan(values)
     sources, targets = (np.broadcast_to(genes, kept.shape)[kept] for genes in (rows[:, None], across))
-    return Pairs(source, sources, targets, values[kept], "matrix", (_found(rows), _found(across)))
+    pairs = Pairs(source, sources, targets, values[kept], "matrix", (_found(rows), _found(across)))
+    if not with_outside:
+        return pairs
+    lost = (rows == LOST) & np.array([bool(name) for name in row_names])
+    row, column = np.nonzero(lost[:, None] & (across != LOST) & (values != 0) & ~np.isnan(values))
+    return replace(pairs, outside=_outside(row_names, row, across[column], values[row, column], index))
 
 
 def _is_transposed(

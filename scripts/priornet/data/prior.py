@@ -1,40 +1,52 @@
 """A user's prior: what its values mean."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from priornet.data.audit import Audit
 from priornet.data.dataset import Dataset
 from priornet.data.knowledge import Prior, base_rate
-from priornet.data.pairs import Pairs, agreed_signs
+from priornet.data.pairs import Pairs
+from priornet.data.regulons import OutsideEdges, agreed_signs
 from priornet.runtime.errors import InputError, examples
 
 STRONG_SUPPORT = 0.5
 MOST_WEAK_SUPPORT = 0.1
 
 
-def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
-    source, candidates = pairs.source, len(data.regulators)
+def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> tuple[Prior | None, OutsideEdges | None]:
+    """The probabilities of the regulators that have a row of expression, and of those that have none."""
+    source, outside = pairs.source, pairs.signed_outside
     values = np.ones(len(pairs.targets)) if pairs.values is None else pairs.values
-
-    def named(mask: np.ndarray) -> str:
-        rows = np.flatnonzero(mask)[:5]
-        genes = data.genes
-        return examples(
-            f"{genes[pairs.regulators[i]]} -> {genes[pairs.targets[i]]}: {values[i]:g}" for i in rows
-        )
-
-    yes_or_no = bool(((values == 0) | (values == 1) | (values == -1)).all())
-    as_probabilities = pairs.heading == "probability" and len(values) < len(data.genes) * candidates / 2
-    yes_or_no &= not as_probabilities
-    if (values < 0).any() and (pairs.heading == "matrix" or yes_or_no):
+    others = outside.values if outside else np.empty(0)
+    yes_or_no = all(((part == 0) | (part == 1) | (part == -1)).all() for part in (values, others))
+    if pairs.heading == "probability" and len(values) < len(data.genes) * len(data.regulators) / 2:
+        yes_or_no = False
+    if pairs.has_negative_values and (pairs.heading == "matrix" or yes_or_no):
         audit.note(f"{source} is signed: a negative value means repression.")
-        values = np.abs(values)
-    if (outside := (values < 0) | (values > 1)).any():
+        values, others = np.abs(values), np.abs(others)
+    wrong, wrong_others = (values < 0) | (values > 1), others[(others < 0) | (others > 1)]
+    if wrong.any() or len(wrong_others):
+        shown = _named(pairs, values, wrong, data) or examples(wrong_others)
         raise InputError(
-            f"{source}: {outside.sum()} prior values lie outside [0, 1], such as {named(outside)}. "
+            f"{source}: {wrong.sum() + len(wrong_others)} prior values lie outside [0, 1], such as {shown}. "
             "Rescale them to probabilities."
         )
+    if outside:
+        outside = replace(outside, values=others * STRONG_SUPPORT if yes_or_no else others)
+    return _among_candidates(pairs, values, yes_or_no, data, audit) if len(values) else None, outside
 
+
+def _named(pairs: Pairs, values: np.ndarray, mask: np.ndarray, data: Dataset) -> str:
+    genes, rows = data.genes, np.flatnonzero(mask)[:5]
+    return examples(f"{genes[pairs.regulators[i]]} -> {genes[pairs.targets[i]]}: {values[i]:g}" for i in rows)
+
+
+def _among_candidates(
+    pairs: Pairs, values: np.ndarray, yes_or_no: bool, data: Dataset, audit: Audit
+) -> Prior:
+    source, candidates = pairs.source, len(data.regulators)
     slots = data.slot.astype(np.int32)[pairs.regulators]
     usable = slots >= 0
     if not usable.any():
@@ -48,8 +60,19 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> Prior:
     order = np.argsort(keys, kind="stable")[: usable.sum()]
     keys, listed = keys[order], values[order]
     if len(clashes := np.flatnonzero((keys[1:] == keys[:-1]) & (listed[1:] != listed[:-1]))):
-        rivals = np.isin(np.arange(len(values)), order[np.r_[clashes[:2], clashes[:2] + 1]])
-        raise InputError(f"{source} gives a pair several values: {named(rivals)}. Keep one for each pair.")
+        rows = order[clashes]
+        by_alias = np.isin(pairs.regulators[rows], pairs.respelled) | np.isin(
+            pairs.targets[rows], pairs.respelled
+        )
+        if len(clashes := clashes[~by_alias]):
+            rivals = np.isin(np.arange(len(values)), order[np.r_[clashes[:2], clashes[:2] + 1]])
+            raise InputError(
+                f"{source} gives a pair several values: {_named(pairs, values, rivals, data)}. "
+                "Keep one for each pair."
+            )
+        audit.note(f"{source}: pairs that it lists under several names of one gene take their highest value.")
+        _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+        listed = np.repeat(np.maximum.reduceat(listed, first), counts)
     signs = pairs.signs
     if signs is not None:
         pair = np.cumsum(np.diff(keys, prepend=keys[:1]) > 0)

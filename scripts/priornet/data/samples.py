@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from priornet.data.audit import Audit
-from priornet.data.table import Table, header_key
+from priornet.data.table import MISSING, NUMBER, Table, header_key
 from priornet.runtime.errors import InputError, examples, refuse
 
 SAMPLE = ("sample", "sampleid", "samplename", "samples")
 SERIES = ("series", "seriesid", "replicate", "rep")
+DONOR = ("donor", "donorid", "subject", "subjectid", "patient", "patientid", "individual")
+PERTURBED = ("perturbed",)
 CONDITION = ("condition", "treatment", "genotype", "strain", "group")
 SECONDS = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1),
@@ -22,6 +24,8 @@ SECONDS = {
     **dict.fromkeys(["w", "wk", "week", "weeks"], 604800),
 }
 TIME = ("time", "timepoint", "times", *(f"time{unit}" for unit in SECONDS), "minutes", "hours", "days", "day")
+TIME_PREFIXES = ("t", "tp", "zt", "ct")
+"""They name no unit. The last two are zeitgeber and circadian time."""
 TYPED_TIME = re.compile(r"([a-z]*)[ _]*([+-]?(?:\d+[.,]?\d*|\.\d+)(?:e[+-]?\d+)?)[ _]*([a-z']*)\.?")
 
 
@@ -30,9 +34,27 @@ class Sheet:
     source: str
     samples: list[str]
     series: list[str]
+    """The sheet's own label, such as the donor, or "". Several time courses may share one."""
     times: np.ndarray | None
     columns: dict[str, list[str]] = field(default_factory=dict)
     """Every column that describes the samples, as typed."""
+
+    def find(self, headings: Collection[str]) -> str | None:
+        """The first of these headings that is present, as typed."""
+        typed = {header_key(heading): heading for heading in reversed(self.columns)}
+        return next((typed[key] for key in headings if key in typed), None)
+
+    def heading(self, name: str, asked_by: str) -> str:
+        """The column that a setting names."""
+        matches = [heading for heading in self.columns if heading == name] or [
+            heading for heading in self.columns if header_key(heading) == header_key(name)
+        ]
+        if len(matches) != 1:
+            raise InputError(
+                f"{asked_by}: '{name}' does not name one column of the sample sheet. "
+                + (f"{self.source} has {examples(self.columns, 30)}." if self.columns else "Give `samples`.")
+            )
+        return matches[0]
 
     def take(self, rows: Sequence[int]) -> "Sheet":
         return Sheet(
@@ -48,6 +70,17 @@ def repeated(names: list[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
+def one_spelling(labels: list[str]) -> list[str]:
+    """Labels that differ only in case become one."""
+    spelling = {label.casefold(): label for label in sorted(set(labels), reverse=True)}
+    return [spelling[label.casefold()] for label in labels]
+
+
+def is_numeric(cells: list[str]) -> bool:
+    stated = {cell.casefold().replace(",", ".") for cell in set(cells)} - set(MISSING.to_pylist())
+    return bool(stated) and all(re.fullmatch(NUMBER, cell) for cell in stated)
+
+
 def read_sheet(table: Table, audit: Audit) -> Sheet:
     sample, series, time = table.find(SAMPLE), table.find(SERIES), table.find(TIME)
     if sample is None and 0 in (series, time):
@@ -61,7 +94,7 @@ def read_sheet(table: Table, audit: Audit) -> Sheet:
             "Name it `time` for a time series, or remove it for steady-state data."
         )
     if others:
-        audit.note(f"{table.source}: further columns, used only as `covariates`: {examples(others)}.")
+        audit.note(f"{table.source}: further columns: {examples(others)}.")
     return sheet_from_columns(table, samples, set(range(len(table.header))) - {sample or 0}, audit)
 
 
@@ -71,29 +104,18 @@ def sheet_from_columns(table: Table, samples: list[str], describing: Collection[
     source, series, time = table.source, table.find(SERIES), table.find(TIME)
     if not samples:
         raise InputError(f"{source} lists no sample. It needs a header and a row for each sample.")
-    labels = [""] * len(samples) if series is None else table.text(series)
+    donor = table.find(DONOR)
+    if series is None and donor is not None and donor in describing and all(table.text(donor)):
+        series = donor
+    labels = [""] * len(samples) if series is None else one_spelling(table.text(series))
     if time is None:
         audit.note(f"{source} has no time column, so the data are read as steady-state.")
         return Sheet(source, samples, labels, None, columns)
     times = parse_times(table.text(time), samples, source)
     if any(labels) and (blank := [name for name, label in zip(samples, labels, strict=True) if not label]):
         raise InputError(f"{source}: samples {examples(blank)} have no series. Fill in every row.")
-    spellings: dict[str, set[str]] = {}
-    for label in labels:
-        spellings.setdefault(label.casefold(), set()).add(label)
-    labels = [min(spellings[label.casefold()]) for label in labels]
     if series is not None and header_key(table.header[series]) != "series":
         audit.note(f"{source}: the column '{table.header[series]}' names the series.")
-    if len(set(zip(labels, times, strict=True))) == len(set(labels)):
-        labels = [""] * len(samples)  # no label is followed over time
-    condition = table.find(CONDITION)
-    if condition is not None:
-        points = list(zip(labels, times, strict=True))
-        if len(set(zip(points, table.text(condition), strict=True))) > len(set(points)):
-            raise InputError(
-                f"{source}: samples of one series and time differ in '{table.header[condition]}', and would "
-                "be averaged. Add a `series` column that has one label for each time course."
-            )
     return Sheet(source, samples, labels, times, columns)
 
 
@@ -102,7 +124,7 @@ def parse_times(typed: list[str], samples: list[str], source: str) -> np.ndarray
     values, units, unreadable = [], [], []
     for sample, text in zip(samples, typed, strict=True):
         match = TYPED_TIME.fullmatch(text.casefold().replace("\u2212", "-"))
-        unit = match and (match[3] or ("" if match[1] in ("t", "tp") else match[1]))
+        unit = match and (match[3] or ("" if match[1] in TIME_PREFIXES else match[1]))
         if not match or (unit and unit not in SECONDS):
             unreadable.append(f"{source}: sample '{sample}' has the time '{text}'. Write it as 10 or 10 min.")
         else:

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from priornet.data.audit import Audit
+from priornet.data.courses import courses_of
 from priornet.data.covariates import read_covariates
-from priornet.data.experiment import Experiment, regression_rows
-from priornet.data.expression import Expression, pool
+from priornet.data.experiment import Experiment, Membership, regression_rows
+from priornet.data.expression import pool
+from priornet.data.measurements import Measurements
 from priornet.data.samples import Sheet
 from priornet.runtime.errors import InputError, examples
 
@@ -19,20 +21,16 @@ FEWEST_SEEN = 5
 
 
 def tidy(
-    expression: Expression,
-    values: np.ndarray,
-    max_missing: float,
-    covariates: Sequence[str] | None,
-    audit: Audit,
+    measured: Measurements, max_missing: float, covariates: Sequence[str] | None, audit: Audit
 ) -> Experiment:
-    """`values` are the expression's, on a log scale."""
+    expression, values = measured.expression, measured.expression.values
     sheet, source = expression.sheet, expression.source
     present = ~np.isnan(values).all(axis=0)
     if not present.all():
         audit.warn(f"{source}: set aside the empty sample {examples(np.array(sheet.samples)[~present])}.")
         sheet, values = sheet.take(np.flatnonzero(present).tolist()), values[:, present]
     by_sample = values
-    values, series, times, point_of_sample = _arrange(sheet, by_sample, audit)
+    values, series, times, membership = _arrange(sheet, by_sample, measured.arms, audit)
     earlier, later = regression_rows(series, times)
     unit = "samples" if times is None else "transitions"
     if len(later) < FEWEST_ROWS:
@@ -73,7 +71,7 @@ def tidy(
         audit.note("The times are uneven: bma-adaptive models the gaps, and the other methods ignore them.")
     names, values = list(genes[kept]), values[kept]
     if times is not None:
-        by_sample = np.where(np.isnan(by_sample[kept]), values[:, point_of_sample], by_sample[kept])
+        by_sample = np.where(np.isnan(by_sample[kept]), values[:, membership.first_points()], by_sample[kept])
     else:
         by_sample = values
     return Experiment(
@@ -84,10 +82,12 @@ def tidy(
         series=series,
         times=times,
         sheet=sheet,
-        point_of_sample=point_of_sample,
+        membership=membership,
         sample_values=by_sample,
         covariates=read_covariates(sheet, covariates, audit),
         measurable=_measurable(by_sample, genes[kept], source, audit),
+        groups=measured.comparisons.groups_of(sheet),
+        contrasts=measured.comparisons.contrasts,
     )
 
 
@@ -105,30 +105,34 @@ def _measurable(values: np.ndarray, genes: np.ndarray, source: str, audit: Audit
 
 
 def _arrange(
-    sheet: Sheet, values: np.ndarray, audit: Audit
-) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, np.ndarray]:
-    """The points' values, series and times, and the point of each sample."""
-    used = range(len(sheet.samples))
-    point_of_sample = np.array(used)
+    sheet: Sheet, values: np.ndarray, arms: list[str], audit: Audit
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, Membership]:
+    """The points' values, series and times, and their samples."""
+    used, weights = np.arange(len(sheet.samples)), np.ones(len(sheet.samples))
     if sheet.times is None:
-        return values[:, point_of_sample], np.zeros(len(used), np.int64), None, point_of_sample
+        return values[:, used], np.zeros(len(used), np.int64), None, Membership(used, used, weights)
     groups = defaultdict(list)
-    for i in used:
-        groups[sheet.series[i], sheet.times[i]].append(i)
+    for i, courses in enumerate(courses_of(sheet, arms, audit)):
+        for course in courses:
+            groups[course, sheet.times[i]].append(i)
     points = sorted(groups)
+    samples, columns = np.array(
+        sorted((i, column) for column, point in enumerate(points) for i in groups[point])
+    ).T
+    membership = Membership(samples, columns, weights[samples])
     arranged = values[:, [groups[point][0] for point in points]]
     for column, point in enumerate(points):
-        point_of_sample[groups[point]] = column
         if len(groups[point]) > 1:
             arranged[:, column] = pool(values[:, groups[point]].T)
-    if len(points) < len(used):
+    if len(points) < len(samples):
         audit.note(
             f"{sheet.source}: replicates that are not tracked over time were averaged per time: {len(used)} "
             f"samples became {len(points)}, and their spread tells bma-adaptive the noise. If each"
             " was followed over time, give each its own `series`."
         )
     labels, times = zip(*points, strict=True)
-    return arranged, np.unique(labels, return_inverse=True)[1], np.array(times), point_of_sample
+    number = {course: i for i, course in enumerate(dict.fromkeys(labels))}
+    return arranged, np.array([number[course] for course in labels]), np.array(times), membership
 
 
 def _fill_gaps(

@@ -71,7 +71,7 @@ def tamed(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
 
 def replicate_noise(experiment: Experiment, samples: np.ndarray) -> np.ndarray:
     """Each gene's variance of a point's mean, from the spread of the samples behind it; 0 without replicates."""
-    point, counts = experiment.point_of_sample, np.bincount(experiment.point_of_sample)
+    point, counts = experiment.point_of_sample, np.bincount(experiment.membership.points)
     if counts.max() == 1:
         return np.zeros(len(samples))
     explained = np.vstack([point == np.arange(len(counts))[:, None], experiment.covariates.values])

@@ -1,0 +1,58 @@
+"""Which genes of a whole table are worth modelling."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.data.expression import Expression
+from priornet.data.scale import Scale
+from priornet.runtime.errors import InputError, examples
+
+LEAST = {"counts": 10.0, "linear": 1.0}
+"""Under 10 counts, sampling noise hides a doubling; 1 is the usual floor for TPM."""
+FEWEST_EXPRESSING = 3
+"""Samples: the usual replicates of one condition, so that a gene which only that condition induces stays."""
+FEWEST_GENES = 2
+
+
+def least_level(scale: Scale | None, wanted: float | None, depth: float) -> float:
+    """The default falls in proportion where a sample holds under a million, as a single cell does."""
+    if wanted is not None:
+        return wanted
+    return LEAST.get(scale or "log", 0.0) * min(depth / 1e6, 1)
+
+
+def set_aside(source: str, genes: np.ndarray, reason: str, audit: Audit) -> None:
+    if len(genes):
+        audit.note(f"{source}: set aside {len(genes)} genes as {reason}: {examples(genes)}.")
+        audit.names += [(source, gene, "set aside", reason) for gene in genes]
+
+
+def check_enough(source: str, kept: np.ndarray, reason: str) -> None:
+    if kept.sum() < FEWEST_GENES <= len(kept):
+        raise InputError(
+            f"{source}: {kept.sum()} of its {len(kept)} genes are left, as {reason}. Lower that setting, or "
+            "check `scale`."
+        )
+
+
+def expressed_genes(
+    expression: Expression, values: np.ndarray, scale: Scale | None, wanted: float | None, audit: Audit
+) -> Expression:
+    """`values` are the expression's on a log scale, and take their place."""
+    source, genes, raw = expression.source, np.array(expression.genes, object), expression.values
+    kept = np.ones(len(genes), bool)
+    if wanted != 0 and (scale in LEAST or wanted is not None):
+        least = least_level(scale, wanted, float(np.median(np.nansum(raw, axis=0))))
+        needed = min(FEWEST_EXPRESSING, max(raw.shape[1] // 2, 1))
+        floor = np.log2(1 + least) if scale in LEAST else least
+        kept = (values >= floor).sum(axis=1) >= needed
+        reason = f"they reach {least:.3g} in fewer than {needed} samples (the setting `min_expression`)"
+        check_enough(source, kept, reason)
+        set_aside(source, genes[~kept], reason, audit)
+        # Dividing by library sizes would make these seem to vary.
+        constant = kept & (raw == raw[:, :1]).all(axis=1)
+        set_aside(source, genes[constant], "they are constant", audit)
+        kept &= ~constant
+    return replace(expression, genes=list(genes[kept]), values=values if kept.all() else values[kept])
