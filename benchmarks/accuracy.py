@@ -1,6 +1,7 @@
 """Average precision and calibration, on simulations and on the published benchmarks."""
 
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -8,15 +9,15 @@ from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
-import yaml
 from sklearn.metrics import average_precision_score
 
 import peers
 import priornet
-from measure import RESULTS, ROOT, public_table, workflow
+from measure import public_table
 from priornet.methods.adaptive import Part
 from priornet.simulate.dynamics import Kinetics, autoregressive_series, structural_samples
 from priornet.simulate.networks import noisy_prior, random_network
+from priornet.simulate.nuisances import confounded_series, heavy_tails, hidden_factors
 from priornet.simulate.study import Study
 
 Rows = Iterator[dict[str, Any]]
@@ -93,19 +94,52 @@ def simulations() -> Rows:
         yield row | {"edges given 0.7 to 0.9": sum(map(len, near)), "share true": pd.concat(near).mean()}
 
 
+def _ablation_cases() -> dict[str, list[tuple[dict[str, Any], pd.DataFrame]]]:
+    """By name, the inputs and the true edges of some runs."""
+
+    def case(study: Study) -> tuple[dict[str, Any], pd.DataFrame]:
+        return {"expression": study.expression, "samples": study.samples}, study.truth()
+
+    cases = {kind: [case(simulation(kind, seed)[0]) for seed in SEEDS[:4]] for kind in SIMULATORS}
+    rng = np.random.default_rng(0)
+    cases["linear, two factors"] = [
+        case(hidden_factors(simulation("linear", seed)[0], rng, 2, 1.5)) for seed in SEEDS[:4]
+    ]
+    cases["linear, heavy tails"] = [
+        case(heavy_tails(simulation("linear", seed)[0], rng, 2, 0.3)) for seed in SEEDS[:4]
+    ]
+    networks = (dream4(100, network) for network in range(1, 6))
+    cases["DREAM4-100"] = [({"expression": x, "samples": sheet}, truth) for x, sheet, truth in networks]
+    cases["SynTReN"] = [
+        ({"expression": public_table("syntren/expression")}, public_table("syntren/reference"))
+    ]
+    ecoli = {role: public_table(f"ecoli/{role}") for role in ("expression", "regulators")}
+    cases["ecoli-no-prior"] = [(ecoli, public_table("ecoli/reference"))]
+    cases["ecoli, fold 1"] = [
+        (ecoli | {"prior": public_table("ecoli/prior-1")}, public_table("ecoli/reference-1"))
+    ]
+    rapamycin = {
+        role: public_table(f"rapamycin100/{role}") for role in ("expression", "samples", "prior", "known")
+    }
+    cases["rapamycin100"] = [(rapamycin, public_table("rapamycin100/reference"))]
+    return cases
+
+
 def parts() -> Rows:
-    """bma-adaptive without each of its parts, and without a prior."""
-    for part in (None, *(part for part in get_args(Part) if part not in ("doubt", "known", "activity"))):
-        without = [part] if part else []
+    """bma-adaptive without each of its parts. Real references judge only their own regulators and targets."""
+    cases = _ablation_cases()
+    for part in (None, *get_args(Part)):
         row: dict[str, Any] = {"without": part or "nothing"}
-        cases = {"DREAM4-100, networks 1-2": [dream4(100, network) for network in (1, 2)]}
-        for kind in SIMULATORS:
-            studies = [simulation(kind, seed)[0] for seed in SEEDS[:6]]
-            cases[kind] = [[study.expression, study.samples, study.truth()] for study in studies]
-        for name, tables in cases.items():
-            row[name] = np.mean(
-                [precision(priornet.infer(x, sheet, without=without), truth) for x, sheet, truth in tables]
-            )
+        for name, runs in cases.items():
+            found = []
+            for inputs, truth in runs:
+                edges = priornet.infer(**inputs, without=[part] if part else []).query("support != 'known'")
+                if name.startswith(("ecoli", "rapamycin")):
+                    edges = edges[
+                        edges["regulator"].isin(truth["regulator"]) & edges["target"].isin(truth["target"])
+                    ]
+                found.append(precision(edges, truth[["regulator", "target"]]))
+            row[name] = np.mean(found)
         yield row
 
 
@@ -160,17 +194,21 @@ def syntren() -> Rows:
         yield row
 
 
-def yeast() -> Rows:
-    """Through the workflow, with the known edges and without what they teach."""
-    methods = {
-        f"without-{part}": {"use": "bma-adaptive", "without": [part]} for part in ("known", "activity")
-    }
-    methods["without-known-and-doubt"] = {"use": "bma-adaptive", "without": ["known", "doubt"]}
-    for name in ("rapamycin100", "brem"):
-        config = yaml.safe_load((ROOT / f"config/{name}.yaml").read_text())
-        config["datasets"][name]["methods"] = ["bma-adaptive", *methods, "ibma-prior"]
-        workflow(RESULTS / "yeast", config | {"methods": methods}, f"results/{name}/assessment.tsv")
-        table = pd.read_csv(RESULTS / f"yeast/results/{name}/assessment.tsv", sep="\t")
-        for reference, rows in table.groupby("reference"):
-            precisions = dict(zip(rows["method"], rows["average_precision"], strict=True))
-            yield {"data": name, "reference": reference, "chance": rows["prevalence"].iloc[0], **precisions}
+def hidden() -> Rows:
+    """1000 genes x 485 transitions under four hidden factors, with every gene a candidate."""
+    for seed in SEEDS[:2]:
+        study = confounded_series(np.random.default_rng(seed), regulators=1000)
+        tables = study.expression, study.samples
+        start = time.perf_counter()
+        edges = priornet.infer(*tables)
+        runs = {"bma-adaptive": (time.perf_counter() - start, edges)}
+        for name, setting in peers.FASTBMA_SETTINGS.items() if shutil.which("fastBMA") else ():
+            taken, found = peers.fastbma(*tables, setting=setting)
+            runs[f"fastBMA, {name}"] = taken, _with_ties_broken(found, *tables)
+        for name, (taken, edges) in runs.items():
+            yield {
+                "seed": seed,
+                "method": name,
+                "seconds": taken,
+                "precision": precision(edges, study.truth()),
+            }

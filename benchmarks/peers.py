@@ -12,6 +12,9 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+AUTHORS_SETTING = "-o 4 --edgeDensity {density}"
+"""Our base rate, and the search for g that fastBMA's authors use. It is too slow for 1000 confounded genes."""
+FASTBMA_SETTINGS = {"its defaults": "", "our base rate": "--edgeDensity {density}"}
 
 
 def has_r_package(name: str) -> bool:
@@ -71,16 +74,20 @@ def bidag(levels: pd.DataFrame) -> tuple[float, float]:
 
 
 def fastbma(
-    expression: pd.DataFrame, samples: pd.DataFrame, prior: pd.DataFrame | None = None, *more: str
+    expression: pd.DataFrame,
+    samples: pd.DataFrame,
+    prior: pd.DataFrame | None = None,
+    *more: str,
+    setting: str = AUTHORS_SETTING,
 ) -> tuple[float, pd.DataFrame]:
-    """Seconds and edges, at odds 100, with our base rate and its authors' setting for g. `prior` is a matrix."""
+    """Seconds and edges, at odds 100. `prior` is a matrix."""
     with TemporaryDirectory() as folder:
         table = expression.T.rename_axis("Name")
         table.insert(0, "time", samples["time"].to_numpy())
         table.insert(0, "replicate", pd.factorize(samples["series"])[0] + 1)
         table.to_csv(Path(folder, "data.tab"), sep="\t")
         command = ["fastBMA", "-t", "-m", "data.tab", "--edgeMin", "0", "--noPrune", "--oddsRatio", "100"]
-        command += ["-o", "4", "--edgeDensity", str(2.76 / len(expression)), *more]
+        command += [*setting.format(density=2.76 / len(expression)).split(), *more]
         if prior is not None:
             prior.loc[expression.index, expression.index].to_csv(
                 Path(folder, "prior.tab"), sep="\t", index_label=False

@@ -15,7 +15,7 @@ from priors import priors
 
 SPEED = [speed.ibma, speed.default_method, speed.lasso, speed.bayesian_networks, priors, current_edition]
 SCALE = [scale.methods, scale.steps, scale.growth, papers.paper, papers.full_rapamycin]
-ACCURACY = [accuracy.dream, accuracy.syntren, accuracy.yeast, accuracy.simulations, accuracy.parts]
+ACCURACY = [accuracy.dream, accuracy.syntren, accuracy.hidden, accuracy.simulations, accuracy.parts]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in [*SPEED, *SCALE, *ACCURACY]}
 
 if __name__ == "__main__":
