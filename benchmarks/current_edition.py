@@ -89,7 +89,12 @@ def current_edition() -> Iterator[dict[str, Any]]:
         "Symbol"
     ].unique()[:3000]
     pd.DataFrame(np.random.default_rng(0).normal(size=(3000, 20)), symbols).to_csv(folder / "expression.csv")
-    dataset = {"expression": "expression.csv", "organism": "human", "methods": ["prior-only"]}
+    dataset = {
+        "expression": "expression.csv",
+        "organism": "human",
+        "regulators": "all",
+        "methods": ["prior-only"],
+    }
     datasets = {prior: dataset | {"prior": prior} for prior in ("p-link", "regulatory-potential")}
     with ThreadingHTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder / "served")

@@ -44,7 +44,7 @@ def priors() -> Iterator[dict[str, Any]]:
         folder = RESULTS / "fresh" / prior
         folder.mkdir(parents=True)
         pd.DataFrame(brem[:genes]).to_csv(folder / "expression.csv")
-        dataset = {"expression": "expression.csv", "organism": "yeast", "prior": prior}
+        dataset = {"expression": "expression.csv", "organism": "yeast", "regulators": "all", "prior": prior}
         cost = workflow(
             folder, {"edition": "pinned", "datasets": {"yeast": dataset}}, f"work/yeast/prior/{prior}.pickle"
         )

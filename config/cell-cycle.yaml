@@ -5,6 +5,7 @@ datasets:
     expression: resource:spellman1998/expression
     samples: resource:spellman1998/samples
     organism: yeast
+    regulators: all
     prior: p-link
     references:
       bind: {path: "resource:bind", directed: false}

@@ -6,8 +6,8 @@ datasets:
   time-course:
     expression: resources/example/expression.tsv # genes x samples; the only required key
     samples: resources/example/samples.tsv # sample, series, time
-    # organism: yeast # yeast | mouse | human: matches gene aliases, and allows priors from public knowledge
-    regulators: resources/example/regulators.txt # the genes that may regulate; all by default
+    # organism: yeast # or mouse, human and others: matches gene aliases, and allows public priors
+    regulators: resources/example/regulators.txt # the genes that may regulate; by default the organism's TFs, or all
     prior: resources/example/prior.tsv # regulator, target, probability; or a matrix
     known: resources/example/known.tsv # trusted edges, to learn from; never scored
     references: # networks to judge the results by

@@ -7,6 +7,7 @@ rapamycin100:
     expression: resource:rapamycin100/expression
     samples: resource:rapamycin100/samples
     organism: yeast
+    regulators: all
     prior: resource:rapamycin100/prior
     known: resource:rapamycin100/known
     references: {yeastract: "resource:rapamycin100/reference", knock-outs: "resource:hu2007"}
@@ -31,6 +32,7 @@ e-mtab-412:
     expression: resource:e-mtab-412/expression
     samples: resource:e-mtab-412/samples
     organism: yeast
+    regulators: all
     prior: regulatory-potential
     references: &yeast-references {yeastract: "resource:yeastract2013", knock-outs: "resource:hu2007"}
   methods: &at-full-size # too many genes for bn-adaptive
@@ -65,6 +67,7 @@ syntren:
   dataset:
     expression: resource:syntren/expression
     organism: yeast
+    regulators: all
     prior: p-link
     references: {truth: {path: "resource:syntren/reference", complete: true}}
   methods: &samplers
@@ -82,6 +85,7 @@ cell-cycle:
     expression: resource:spellman1998/expression
     samples: resource:spellman1998/samples
     organism: yeast
+    regulators: all
     prior: p-link
     references:
       bind: {path: "resource:bind", directed: false}
@@ -95,6 +99,7 @@ pancreas:
   dataset:
     expression: resource:pancreas/expression
     organism: mouse
+    regulators: all
     prior: p-link
     references: {trrust: {path: "resource:trrust", complete: true}}
   methods: *samplers

@@ -6,7 +6,7 @@ from priornet.configuration.config import RESOURCE
 from priornet.data.dataset import Size
 from priornet.running.jobs import job_count
 from priornet.configuration.settings import BENCHMARK_SECTION
-from priornet.sources.organisms import knowledge_files
+from priornet.sources.organisms import ORGANISMS, knowledge_files
 
 
 def code(script, *modules):
@@ -41,7 +41,10 @@ def of_organism(pattern, name, **more):
 
 
 def knowledge_of(name, *parts):
-    return [of_organism(KNOWLEDGE, name, part=part) for part in parts if SETTINGS.datasets[name].species()]
+    """All of these parts, or none if the organism lacks one."""
+    if not SETTINGS.datasets[name].knows(*parts):
+        return []
+    return [of_organism(KNOWLEDGE, name, part=part) for part in parts]
 
 
 def knowledge_inputs(wildcards):

@@ -7,7 +7,7 @@ WITH_PRIOR = "work/{dataset}/prior/{kind}.pickle"
 
 
 wildcard_constraints:
-    organism="yeast|mouse|human",
+    organism="|".join(ORGANISMS),
     edition="current|pinned",
 
 
@@ -67,11 +67,7 @@ rule potentials:
 rule learn_p_link:
     input:
         public=expand(KNOWLEDGE, part=["names", "go", "links"], allow_missing=True),
-        benchmarks=lambda w: [
-            located(RESOURCE + name)
-            for name in ("lee2002", "lee2002/negatives", "bind")
-            if w.organism == "yeast"
-        ],
+        benchmarks=lambda w: [located(RESOURCE + name) for name in ORGANISMS[w.organism].p_link_checks],
     output:
         model=f"work/{P_LINK}/p_link.pickle",
         section=f"work/{P_LINK}/p_link.html",

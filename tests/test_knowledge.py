@@ -149,6 +149,7 @@ def test_the_current_edition_comes_from_a_server_and_is_recorded(public_file, tm
     dataset = {
         "expression": "expression.csv",
         "organism": "human",
+        "regulators": "all",
         "prior": "p-link",
         "methods": ["prior-only"],
     }

@@ -7,17 +7,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from priornet.data.names import ALL_GENES
 from priornet.methods.method import DEFAULT_METHOD, Method
 from priornet.methods.options import Count, Probability, Strict, describe
 from priornet.methods.registry import METHODS, resolve
 from priornet.runtime.errors import InputError, refuse, suggest
 from priornet.sources.catalogue import CATALOGUE, files_of
-from priornet.sources.organisms import Edition, Organism
-from priornet.sources.tables import TABLES
+from priornet.sources.organisms import ORGANISMS, Edition, organism_called
+from priornet.sources.tables import ORGANISM_TABLES, TABLES, TFS, organisms_with, table_for
 
 RESOURCE = "resource:"
 NAME = r"\w[\w.+-]*"
-BUILT_PRIORS = ("regulatory-potential", "p-link")
+BUILT_PRIORS = {"regulatory-potential": ("names", "go", "regulation"), "p-link": ("names", "go", "links")}
+"""With the parts of an organism's knowledge that each is built from."""
 RESERVED_NAMES = r"paper|figures|priors?|download|tables|.*\.(html|tsv|txt|yaml|md|json|pickle|log)"
 
 
@@ -33,8 +35,8 @@ def _usable_name(name: str) -> str:
 
 def _known_resource(path: str) -> str:
     name = path.removeprefix(RESOURCE)
-    if name != path and name not in TABLES:
-        raise ValueError(f"There is no resource '{name}'. {suggest(name, TABLES)}")
+    if name != path and name not in {*TABLES, *ORGANISM_TABLES}:
+        raise ValueError(f"There is no resource '{name}'. {suggest(name, [*TABLES, *ORGANISM_TABLES])}")
     return path
 
 
@@ -47,8 +49,13 @@ def _catalogue_key(name: str) -> str:
     return files[0]
 
 
-def _lower_case(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
+def _known_organism(typed: str) -> str:
+    name = organism_called(typed)
+    if name not in ORGANISMS:
+        raise ValueError(
+            f"There is no organism '{typed}'. Choose from {', '.join(ORGANISMS)}, or leave it out."
+        )
+    return name
 
 
 def _as_list(value: Any) -> Any:
@@ -99,7 +106,7 @@ class ReferenceConfig(Strict):
 class DatasetConfig(Reading):
     expression: File
     samples: File | None = None
-    organism: Annotated[Organism | None, BeforeValidator(_lower_case)] = None
+    organism: Annotated[str, AfterValidator(_known_organism), Field(examples=list(ORGANISMS))] | None = None
     regulators: File | None = None
     prior: File | None = None
     known: File | None = None
@@ -113,11 +120,16 @@ class DatasetConfig(Reading):
 
     @model_validator(mode="after")
     def _check_prior(self) -> "DatasetConfig":
-        if self.prior == "p-link" and not self.species():
-            raise ValueError("`prior: p-link` needs `organism`: yeast, mouse or human.")
-        if self.prior == "regulatory-potential" and not (self.species() or (self.evidence and self.known)):
+        able = ", ".join(
+            name for name, one in ORGANISMS.items() if one.has(*BUILT_PRIORS.get(self.prior or "", ()))
+        )
+        if self.prior == "p-link" and not self.knows(*BUILT_PRIORS["p-link"]):
+            raise ValueError(f"`prior: p-link` needs `organism`, one of: {able}.")
+        if self.prior == "regulatory-potential" and not (
+            self.has_regulation() or (self.evidence and self.known)
+        ):
             raise ValueError(
-                "`prior: regulatory-potential` needs `organism`, or your own `evidence` and `known`."
+                f"`prior: regulatory-potential` needs `organism` (one of: {able}), or your own `evidence` and `known`."
             )
         if self.evidence and self.prior != "regulatory-potential":
             raise ValueError(
@@ -125,15 +137,52 @@ class DatasetConfig(Reading):
             )
         return self
 
+    @model_validator(mode="after")
+    def _check_organism_tables(self) -> "DatasetConfig":
+        organism = self.species()
+        for path in self.files():
+            table = path.removeprefix(RESOURCE)
+            if table == path or table not in ORGANISM_TABLES:
+                continue
+            able = ", ".join(organisms_with(table))
+            if organism and table not in ORGANISMS[organism].tables:
+                held = ", ".join(RESOURCE + name for name in ORGANISMS[organism].tables)
+                raise ValueError(
+                    f"There is no `{path}` for {organism}, only for {able}. For {organism} there is: {held}."
+                )
+            # Only a prior or known edges can be matched to the genes to tell the organism.
+            others = [self.expression, self.regulators, *self.evidence.values(), *self.reference_files()]
+            if not organism and (table == TFS or path in others):
+                raise ValueError(f"`{path}` needs `organism`, one of: {able}.")
+        return self
+
+    def in_edition(self, edition: str) -> "DatasetConfig":
+        """With the organism's own table in place of each name such as `resource:collectri`."""
+
+        def resolved(path: str | None) -> str | None:
+            if path and path.startswith(RESOURCE) and path.removeprefix(RESOURCE) in ORGANISM_TABLES:
+                return RESOURCE + table_for(path.removeprefix(RESOURCE), self.species(), edition)
+            return path
+
+        changes: dict[str, Any] = {
+            role: resolved(getattr(self, role)) for role in ("regulators", "prior", "known")
+        }
+        changes["evidence"] = {name: resolved(path) for name, path in self.evidence.items()}
+        changes["references"] = {
+            name: one.model_copy(update={"path": resolved(one.path)}) for name, one in self.references.items()
+        }
+        return self.model_copy(update=changes)
+
     def data_files(self) -> dict[str, str]:
-        roles = (
-            "expression",
-            "samples",
-            "regulators",
-            "known",
-            *["prior"] * (self.prior not in BUILT_PRIORS),
-        )
-        return {role: path for role in roles if (path := getattr(self, role))}
+        """By the names of the loader's arguments."""
+        files = {"expression": self.expression, "samples": self.samples, "known": self.known}
+        if self.regulators != ALL_GENES:
+            files["regulators"] = self.regulators
+        if self.regulators is None and self.organism and TFS in ORGANISMS[self.organism].tables:
+            files["tfs"] = RESOURCE + table_for(TFS, self.organism, "pinned")
+        if self.prior not in BUILT_PRIORS:
+            files["prior"] = self.prior
+        return {role: path for role, path in files.items() if path}
 
     def reference_files(self) -> list[str]:
         return [path for one in self.references.values() for path in (one.path, one.negatives) if path]
@@ -143,12 +192,21 @@ class DatasetConfig(Reading):
 
     def species(self) -> str | None:
         """The organism given, or else the one that its resource tables need."""
-        tables = [TABLES[path.removeprefix(RESOURCE)] for path in self.files() if path.startswith(RESOURCE)]
-        return self.organism or next((table.organism for table in tables if table.organism), None)
+        names = [path.removeprefix(RESOURCE) for path in self.files() if path.startswith(RESOURCE)]
+        needed = [TABLES[name].organism for name in names if name in TABLES]
+        return self.organism or next(filter(None, needed), None)
+
+    def knows(self, *parts: str) -> bool:
+        """Whether its organism has these parts of public knowledge."""
+        organism = self.species()
+        return organism is not None and ORGANISMS[organism].has(*parts)
+
+    def has_regulation(self) -> bool:
+        return self.knows(*BUILT_PRIORS["regulatory-potential"])
 
     def built_prior(self, method: Method) -> str | None:
         """The kind of prior that must be built for a method, if any."""
-        if method.own_prior and (self.species() or self.prior == "regulatory-potential"):
+        if method.own_prior and (self.has_regulation() or self.prior == "regulatory-potential"):
             return method.own_prior
         return self.prior if self.prior in BUILT_PRIORS else None
 

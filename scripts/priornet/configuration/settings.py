@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -63,9 +63,6 @@ class Settings:
             for path in files
             if not path.startswith(RESOURCE) and not Path(path).expanduser().is_file()
         ]
-        own = [*config.datasets.values(), *config.benchmark.datasets.values()]
-        if config.edition == "pinned" and any(one.organism == "human" for one in own):
-            problems.append("There is no pinned edition for human. Set `edition: current`.")
         refuse(problems)
         owners, descriptions = dict.fromkeys(config.datasets, config), {}
         for name, run in yaml.safe_load((root / "config/paper.yaml").read_text(encoding="utf-8")).items():
@@ -85,12 +82,14 @@ class Settings:
             name = planned.run.dataset
             runs[name], datasets[name], owners[name] = planned.run, planned.dataset, planned.config
         groups["benchmark"] = list(runs)
-        return cls(config, datasets, owners, descriptions, groups, runs)
+        settings = cls(config, datasets, owners, descriptions, groups, runs)
+        resolved = {name: dataset.in_edition(settings.edition_of(name)) for name, dataset in datasets.items()}
+        return replace(settings, datasets=resolved)
 
     def edition_of(self, dataset: str) -> str:
         """A mirror folder without the providers' current files serves the pinned ones."""
         organism, folder = self.datasets[dataset].species(), mirror_folder(chosen_mirror(self.config.mirror))
-        if organism in ("yeast", "mouse") and folder:
+        if organism and folder:
             current = files_of("ncbi-current")
             if not any(key in self.config.resources or (folder / key).exists() for key in current):
                 return "pinned"

@@ -11,7 +11,10 @@ from priornet.data.audit import Audit
 from priornet.runtime.errors import InputError, examples
 
 LOST = -1
-VERSIONED = re.compile(r"(ens[a-z]*g\d+)\.\d+")
+ALL_GENES = "all"
+"""In place of a list of regulators."""
+ENSEMBL = re.compile(r"(ens[a-z]*g\d+)(\.\d+)?")
+"""A gene id, and the version that a count table often adds."""
 Lookup = dict[str, tuple[str, ...]]
 
 
@@ -28,14 +31,19 @@ class Aliases:
 
     def ids(self, name: str) -> tuple[str, ...]:
         key = fold(name)
-        if versioned := VERSIONED.fullmatch(key):
-            key = versioned[1]
+        if ensembl := ENSEMBL.fullmatch(key):
+            key = ensembl[1]
         return next((tier[key] for tier in self.tiers if key in tier), ())
 
     def id(self, name: str) -> str | None:
         """None if the name is unknown or ambiguous."""
         found = self.ids(name)
         return found[0] if len(found) == 1 else None
+
+    def measured_by(self, row: str) -> tuple[str, ...]:
+        """An Ensembl gene that spans several of NCBI's measures them all; an ambiguous alias, none."""
+        found = self.ids(row)
+        return found if len(found) == 1 or ENSEMBL.fullmatch(fold(row)) else ()
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,8 @@ class GeneIndex:
             if i == LOST:
                 self._set_aside.setdefault(aliases.id(gene) or fold(gene), gene)
             self._folded[fold(gene)].append(i)
-            self._by_id[aliases.id(gene)].append(i)
+            for id_ in aliases.measured_by(gene):
+                self._by_id[id_].append(i)
 
     def lookup(self, name: str) -> tuple[int, str, str]:
         """The gene's index or LOST, a status, and the gene or the rival genes."""
@@ -120,9 +129,10 @@ class GeneIndex:
         symbols, unsettled = [], defaultdict(list)
         for gene in self.genes:
             ids = self.aliases.ids(gene)
-            status = {0: "lost", 1: "matched"}.get(len(ids), "ambiguous")
+            settled = self.aliases.measured_by(gene)
+            status = "matched" if settled else "ambiguous" if ids else "lost"
             audit.names.append((source, gene, status, " ".join(ids)))
-            symbols.append(self.aliases.symbols[ids[0]] if len(ids) == 1 else gene)
+            symbols.append("/".join(self.aliases.symbols[id_] for id_ in settled) or gene)
             unsettled[status].append(gene)
         matched = len(unsettled.pop("matched", []))
         audit.note(f"{source}: {matched} of {len(self.genes)} genes are known in this organism.")

@@ -10,10 +10,10 @@ from priornet.data.audit import Audit
 from priornet.data.dataset import Dataset
 from priornet.data.experiment import Experiment
 from priornet.data.knowledge import Knowledge
-from priornet.data.names import LOST, GeneIndex
+from priornet.data.names import ALL_GENES, LOST, GeneIndex
 from priornet.data.pairs import REGULATOR, TARGET, Pairs, read_pairs
 from priornet.data.prior import interpret_prior
-from priornet.data.regulators import ALL_GENES, read_regulators
+from priornet.data.regulators import read_regulators
 from priornet.data.regulons import gather_regulons
 from priornet.data.table import Table
 from priornet.data.table_files import Source, open_table

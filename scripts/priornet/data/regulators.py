@@ -9,8 +9,6 @@ from priornet.data.names import GeneIndex
 from priornet.data.pairs import REGULATOR
 from priornet.data.table_files import Source, open_table
 
-ALL_GENES = "all"
-
 
 @dataclass(frozen=True)
 class Listed:

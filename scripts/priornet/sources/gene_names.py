@@ -1,4 +1,4 @@
-"""An organism's names for its genes. The id is the ORF for yeast, and the Entrez id otherwise."""
+"""An organism's names for its genes. The id is the locus tag, such as a yeast ORF, or the Entrez id."""
 
 import re
 from collections import defaultdict
@@ -9,6 +9,7 @@ import pandas as pd
 from priornet.data.names import Aliases, fold
 from priornet.sources.formats import read_text_table, reading
 from priornet.sources.ncbi import rows_of_taxon
+from priornet.sources.organisms import ORGANISMS
 
 SGD_COLUMNS = {
     0: "sgd",
@@ -28,35 +29,40 @@ def sgd_genes(path: Path) -> pd.DataFrame:
     return features[features["kind"].str.contains("ORF|gene$|reading_frame|not ") & (features["orf"] != "")]
 
 
-def read_aliases(organism: str, gene_info: Path, sgd: Path | None = None) -> Aliases:
+def read_aliases(
+    organism: str, gene_info: Path | None = None, sgd: Path | None = None, gene_table: Path | None = None
+) -> Aliases:
+    entry = ORGANISMS[organism]
+    no_names = {"", "-", *map(fold, entry.complexes)}
     tiers: list[dict[str, set[str]]] = [defaultdict(set) for _ in range(4)]
     symbols: dict[str, str] = {}
 
     def add(id_: str, symbol: str, others: list[str], synonyms: list[str]) -> None:
         symbols.setdefault(id_, symbol)
         # Array annotations drop punctuation, and yeast proteins are written as Gcn4p.
-        spellings = [re.sub(r"\W", "", name) for name in (id_, symbol)] + [f"{symbol}p"] * (
-            organism == "yeast"
-        )
+        spellings = [re.sub(r"\W", "", name) for name in (id_, symbol)]
+        if entry.protein_suffix:
+            spellings.append(symbol + entry.protein_suffix)
         for tier, names in zip(tiers, ([id_, *others], [symbol], synonyms, spellings), strict=True):
             for name in names:
-                if name not in ("", "-"):
+                if fold(name) not in no_names:
                     tier[fold(name)].add(id_)
 
     if sgd:
         for gene in sgd_genes(sgd).itertuples():
             add(gene.orf, gene.symbol or gene.orf, [gene.sgd], gene.aliases.split("|"))
-    columns = ["GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs"]
-    for entrez, symbol, locus, synonyms, links in (
-        rows_of_taxon(gene_info, organism, columns).to_numpy().tolist()
-    ):
-        # Other yeast strains' genes have no SGD record, and would make S288C's symbols ambiguous.
-        if symbol != "NEWENTRY" and (organism != "yeast" or (locus != "-" and "SGD:" in links)):
-            others = [
-                entrez,
-                *(link.partition(":")[2] for link in links.split("|") if not link.startswith("MIM")),
-            ]
-            add(locus if organism == "yeast" else entrez, symbol, others, synonyms.split("|"))
+    if gene_table:
+        with reading(gene_table, "a table of locus tags and gene_name"):
+            named = pd.read_csv(gene_table, index_col=0, keep_default_na=False)["gene_name"]
+        for locus, symbol in named.items():
+            add(locus, symbol or locus, [], [])
+    columns, database = ["GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs"], entry.locus_database
+    rows = rows_of_taxon(gene_info, organism, columns).to_numpy().tolist() if gene_info else []
+    for entrez, symbol, locus, synonyms, links in rows:
+        # Other strains' genes have no record in the database, and would make the symbols ambiguous.
+        if symbol != "NEWENTRY" and (not database or (locus != "-" and f"{database}:" in links)):
+            others = [link.partition(":")[2] for link in links.split("|") if not link.startswith("MIM")]
+            add(locus if database else entrez, symbol, [entrez, *others], synonyms.split("|"))
     return Aliases([{name: tuple(sorted(ids)) for name, ids in tier.items()} for tier in tiers], symbols)
 
 

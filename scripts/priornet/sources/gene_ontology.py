@@ -16,7 +16,7 @@ from priornet.runtime.logs import log
 from priornet.sources.formats import compression_of, read_text_table, reading
 from priornet.sources.gene_names import to_ids
 from priornet.sources.ncbi import rows_of_taxon, wrong_taxon
-from priornet.sources.organisms import TAXA
+from priornet.sources.organisms import ORGANISMS
 
 GAF_COLUMNS = {
     1: "accession",
@@ -65,10 +65,10 @@ def _gaf(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
         taxa = rows["taxon"].str.extract(r"(?i)taxon:(\d+)")[0]
         if taxa.isna().all():
             raise ValueError("its 13th column names no taxon")
-    if not taxa.isin(TAXA[organism]).any():
+    if not taxa.isin(ORGANISMS[organism].taxa).any():
         raise wrong_taxon(path, organism, set(taxa.dropna()))
     rows["gene"] = to_ids(rows["accession"], aliases).fillna(to_ids(rows["gene"], aliases))
-    return rows[taxa.isin(TAXA[organism])]
+    return rows[taxa.isin(ORGANISMS[organism].taxa)]
 
 
 def _annotations(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
@@ -76,9 +76,8 @@ def _annotations(path: Path, organism: str, aliases: Aliases) -> pd.DataFrame:
     if first.startswith("go_id"):
         with reading(path, "a table of GO terms and their genes"):
             terms = read_text_table(path)
-            rows = pd.DataFrame({"term": terms["go_id"], "gene": terms["genes"].str.split("|")}).explode(
-                "gene"
-            )
+            genes = terms["gene_ids" if "gene_ids" in terms else "genes"].str.split("|")
+            rows = pd.DataFrame({"term": terms["go_id"], "gene": genes}).explode("gene")
         return rows.assign(gene=to_ids(rows["gene"], aliases))
     if first.startswith("#tax_id"):
         rows = rows_of_taxon(path, organism, ["GeneID", "GO_ID", "Evidence", "Qualifier"])

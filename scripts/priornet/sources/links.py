@@ -10,6 +10,7 @@ from priornet.sources.formats import read_rda, reading
 from priornet.sources.gene_names import to_ids
 from priornet.sources.gene_ontology import GeneOntology, read_citations
 from priornet.sources.ncbi import rows_of_taxon
+from priornet.sources.organisms import ORGANISMS
 
 GLOBAL_MAPS = ("01100", "01110")  # all of metabolism, which says nothing about a pair
 MITOCHONDRION = "GO:0005739"
@@ -29,14 +30,15 @@ def read_links(
     pathways: Path,
     citations: Path | None = None,
     localisation: Path | None = None,
-    mouse_genes: Path | None = None,
+    pathway_genes: Path | None = None,
 ) -> Links:
-    """Human pathways are the mouse's, carried over by gene symbol."""
+    """`pathway_genes` names the genes of the organism whose pathways are carried over by symbol."""
     with reading(pathways, "a list of KEGG gene sets"):
         (sets,) = read_rda(pathways).values()
         names = [pd.Series(genes, dtype=str) for key, genes in sets.items() if key[3:8] not in GLOBAL_MAPS]
-    if organism == "human" and mouse_genes:
-        symbols = rows_of_taxon(mouse_genes, "mouse", ["GeneID", "Symbol"]).set_index("GeneID")["Symbol"]
+    lender = ORGANISMS[organism].pathways_from
+    if lender and pathway_genes:
+        symbols = rows_of_taxon(pathway_genes, lender, ["GeneID", "Symbol"]).set_index("GeneID")["Symbol"]
         names = [genes.map(symbols).dropna() for genes in names]
     if localisation:
         with reading(localisation, "the yeast GFP localisation table"):

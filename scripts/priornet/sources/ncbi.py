@@ -9,12 +9,13 @@ import pyarrow.csv
 
 from priornet.runtime.errors import InputError, examples
 from priornet.sources.formats import compression_of, reading
-from priornet.sources.organisms import TAXA
+from priornet.sources.organisms import ORGANISMS
 
 
 def wrong_taxon(path: Path, organism: str, found: set[str]) -> InputError:
+    taxon = ORGANISMS[organism].taxa[0]
     return InputError(
-        f"{path} has no row for {organism} (taxon {TAXA[organism][0]}); it has taxon {examples(sorted(found))}. "
+        f"{path} has no row for {organism} (taxon {taxon}); it has taxon {examples(sorted(found))}. "
         "Check `organism`, or supply that organism's file."
     )
 
@@ -31,7 +32,7 @@ def rows_of_taxon(path: Path, organism: str, columns: list[str]) -> pd.DataFrame
         )
         for batch in batches:
             seen.update(batch["#tax_id"][:1].to_pylist())
-            wanted = batch.filter(pc.is_in(batch["#tax_id"], pa.array(TAXA[organism])))
+            wanted = batch.filter(pc.is_in(batch["#tax_id"], pa.array(ORGANISMS[organism].taxa)))
             if len(wanted):
                 kept.append(wanted.select(columns))
     if not kept:

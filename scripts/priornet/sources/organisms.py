@@ -1,52 +1,63 @@
-"""Which files hold an organism's public knowledge, in each edition."""
+"""The organisms of organisms.yaml, and which files hold their public knowledge in each edition."""
 
+from pathlib import Path
 from typing import Literal
 
-from priornet.sources.catalogue import files_of
+import yaml
+from pydantic import BaseModel, ConfigDict, Field
 
-Organism = Literal["yeast", "mouse", "human"]
 Edition = Literal["current", "pinned"]
-Part = Literal["names", "go", "links", "regulation"]
-
-TAXA = {"yeast": ("559292", "4932"), "mouse": ("10090",), "human": ("9606",)}
-SPECIES = {"yeast": "Saccharomyces_cerevisiae", "mouse": "Mus_musculus", "human": "Homo_sapiens"}
-GAF = "go2012/gene_association.sgd.gz"
 
 
-def _one(resource: str) -> str:
-    (key,) = files_of(resource)
-    return key
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class PublicTable(_Entry):
+    reader: str
+    files: list[str]
+
+
+class Holdings(_Entry):
+    files: dict[str, dict[str, str]] = Field(default_factory=dict)
+    tables: dict[str, PublicTable] = Field(default_factory=dict)
+
+
+class Organism(Holdings):
+    also_called: list[str]
+    taxa: list[str]
+    current: Holdings = Holdings()
+    locus_database: str | None = None
+    """If set, genes are known by their locus tags, and only those that this database lists count."""
+    protein_suffix: str | None = None
+    """Added to a symbol to name its protein, as in Gcn4p."""
+    complexes: tuple[str, ...] = ()
+    """Regulators of its public networks that must not be taken for a member, of which they are an alias."""
+    pathways_from: str | None = None
+    """The organism whose pathways are carried over by gene symbol."""
+    p_link_checks: tuple[str, ...] = ()
+    """The tables of bound, unbound and interacting pairs that p_link is judged by."""
+
+    def has(self, *parts: str) -> bool:
+        return all(part in self.files for part in parts)
+
+
+_ENTRIES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+ORGANISMS = {name: Organism(**entry) for name, entry in _ENTRIES.items()}
+
+
+def organism_called(typed: str) -> str:
+    """Its name in ORGANISMS, or else what was typed."""
+
+    def letters(name: str) -> str:
+        return "".join(filter(str.isalnum, name.lower()))
+
+    names = {letters(one): name for name, entry in ORGANISMS.items() for one in (name, *entry.also_called)}
+    return names.get(letters(typed), typed)
 
 
 def knowledge_files(organism: str, edition: str, part: str) -> dict[str, str]:
     """Catalogue keys by role. Where a provider has no current file, both editions use the pinned one."""
-    current, yeast = edition == "current", organism == "yeast"
-    if part == "names":
-        info = f"ncbi-current/{SPECIES[organism]}.gene_info.gz" if current else _one(f"ncbi-{organism}")
-        return {"gene_info": info} | ({"sgd": _one("sgd")} if yeast else {})
-    if part == "go" and current:
-        return {"ontology": _one("go-current"), "annotations": "ncbi-current/gene2go.gz"}
-    if part == "go":
-        return {
-            "ontology": "go2012/gene_ontology.1_2.obo.gz",
-            "annotations": GAF if yeast else _one("go-mouse"),
-        }
-    if part == "links":
-        files = (
-            {"citations": "ncbi-current/gene2pubmed.gz"} if current else {"citations": GAF} if yeast else {}
-        )
-        if yeast:
-            return files | {"pathways": "kegg/kegg.sets.sc.rda", "localisation": _one("huh2003")}
-        return files | {"pathways": "kegg/kegg.sets.mm.rda", "mouse_genes": _one("ncbi-mouse")}
-    if not yeast:
-        return {"trrust": _one("trrust")}
-    return {
-        "ypd": _one("ypd"),
-        "tf_list": "yeast-tfs/net4_transcription_factors.tsv",
-        "tf_ids": "yeast-tfs/net4_gene_ids.tsv",
-        "chip": _one("lee2002"),
-        "motifs": _one("yeast-motifs"),
-        "stress": _one("gasch2000"),
-        "cell_cycle": "spellman1998/combined.txt",
-        "variants": _one("by-rm-variants"),
-    }
+    entry = ORGANISMS[organism]
+    files = entry.files | entry.current.files if edition == "current" else entry.files
+    return files.get(part, {})

@@ -27,12 +27,11 @@ class Regulation:
 
 
 def read_regulation(organism: str, aliases: Aliases, **files: Path) -> Regulation:
-    """Human edges are the mouse's, carried over by gene symbol."""
-    yeast = organism == "yeast"
-    named = interactions.ypd(files["ypd"]) if yeast else interactions.listed_pairs(files["trrust"], "\t", 1)
-    edges = named.apply(to_ids, args=(aliases,)).dropna()
-    if not yeast:
+    """TRRUST's edges match by gene symbol, so the mouse's serve for human too."""
+    if "trrust" in files:
+        edges = interactions.listed_pairs(files["trrust"], "\t", 1).apply(to_ids, args=(aliases,)).dropna()
         return Regulation(edges, set(edges["regulator"]))
+    edges = interactions.ypd(files["ypd"]).apply(to_ids, args=(aliases,)).dropna()
     tfs = to_ids(interactions.yeast_tfs(files["tf_list"], files["tf_ids"])["regulator"], aliases)
     motifs = interactions.motif_scores(files["motifs"])
     for end in ("regulator", "target"):

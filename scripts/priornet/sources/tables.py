@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from priornet.sources.catalogue import files_of
+from priornet.sources.organisms import ORGANISMS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,11 +54,58 @@ def _task_tables(task: str, *resources: str, curated: bool = False) -> dict[str,
     }
 
 
+@dataclass(frozen=True)
+class EveryOrganism(Reader):
+    """One network for several organisms, with a file for each. The loader picks the rows that fit the genes."""
+
+    organisms: tuple[str, ...] = ()
+
+    def read(self, paths: list[str]) -> "pd.DataFrame":
+        import pandas as pd
+
+        parts = zip(self.organisms, paths, strict=True)
+        return pd.concat(Reader.read(self, [path]).assign(for_organism=name) for name, path in parts)
+
+
+def organisms_with(table: str) -> list[str]:
+    return [name for name, organism in ORGANISMS.items() if table in organism.tables]
+
+
+def table_for(table: str, organism: str | None, edition: str) -> str:
+    """The name in TABLES of one of ORGANISM_TABLES."""
+    if organism is None:
+        return f"{table}/any"
+    if edition == "current" and table in ORGANISMS[organism].current.tables:
+        return f"{table}/{organism}-current"
+    return f"{table}/{organism}"
+
+
+def _organism_tables() -> dict[str, Reader]:
+    tables = {
+        table_for(table, name, edition): _reader(public.reader, *public.files)
+        for name, organism in ORGANISMS.items()
+        for edition, holdings in (("pinned", organism), ("current", organism.current))
+        for table, public in holdings.tables.items()
+    }
+    for table in sorted(ORGANISM_TABLES - {TFS}):
+        names = tuple(organisms_with(table))
+        readers = [tables[table_for(table, name, "pinned")] for name in names]
+        files = [key for reader in readers for key in reader.files]
+        shared = EveryOrganism(readers[0].module, readers[0].function, files, organisms=names)
+        tables[table_for(table, None, "pinned")] = shared
+    return tables
+
+
+TFS = "tfs"
+ORGANISM_TABLES = {table for organism in ORGANISMS.values() for table in organism.tables}
+"""These names stand for another table in each organism."""
+
 _yeast = partial(_reader, organism="yeast")
 _BREM = "brem2005", "ncbi-yeast", "sgd"
 _STRESS = "gasch2000", "yeast-motifs", "yeastract-c3", "hu2007"
 
 TABLES = {
+    **_organism_tables(),
     **{
         f"rapamycin100/{part}": _reader(f"rapamycin.{part}", "rapamycin100")
         for part in ("expression", "samples", "prior", "known", "reference")

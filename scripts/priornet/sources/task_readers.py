@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from priornet.sources.formats import edge_list, read_rda, reading
 from priornet.sources.interactions import listed_pairs, motif_scores
+from priornet.sources.regulons import HOUSEKEEPING_SIGMA, marked_pairs, subtiwiki
 from priornet.sources.tasks import RealTask, task_table
 from priornet.sources.yeast_expression import compendium
 
@@ -21,17 +21,13 @@ MOTIF_LIMITS = 0.001, 0.99
 """Some motif scores exceed 1, and a prior of 1 would force its edge."""
 ECOLI_GENES = {"ihf": "ihfa", "h-ns": "hns", "flhd;flhc": "flhd"}
 """The large regulators that are not listed under one gene's name."""
-HOUSEKEEPING_SIGMA = "rpod"
-"""It starts most transcription, so its 1457 targets are no regulon."""
 
 
 @task_table
 def bsubtilis(expression: Path, network: Path, tfs: Path) -> RealTask:
-    with reading(network, "a matrix of targets x regulators"):
-        curated = pd.read_csv(network, sep="\t", index_col=0)
     with reading(tfs, "a list of regulators"):
         regulators = pd.read_csv(tfs, header=None)[0].tolist()
-    return RealTask(compendium(expression), regulators, _marked_pairs(curated), block=OPERON_BLOCK)
+    return RealTask(compendium(expression), regulators, subtiwiki(network), block=OPERON_BLOCK)
 
 
 @task_table
@@ -82,7 +78,7 @@ def arabidopsis(expression: Path, motifs: Path, validated: Path) -> RealTask:
     with reading(validated, "the R table `validated_edges`"):
         bound = read_rda(validated)["validated_edges"].query("type == 'DAPSeq'")
     reference = edge_list(bound["from"], bound["to"])
-    return RealTask(compendium(expression), occurrence.columns.tolist(), reference, _marked_pairs(occurrence))
+    return RealTask(compendium(expression), occurrence.columns.tolist(), reference, marked_pairs(occurrence))
 
 
 @task_table
@@ -102,9 +98,3 @@ def dendritic_cells(expression: Path, chip: Path, tfs: Path, collectri: Path) ->
 def _csv_matrix(path: Path) -> pd.DataFrame:
     with reading(path, "a table of genes x samples"):
         return pd.read_csv(path, index_col=0).astype(float)
-
-
-def _marked_pairs(matrix: pd.DataFrame) -> pd.DataFrame:
-    """From targets x regulators."""
-    targets, regulators = np.nonzero(matrix.to_numpy() > 0)
-    return edge_list(matrix.columns[regulators], matrix.index[targets])
