@@ -26,6 +26,7 @@ from priornet.weighing.checks import Destroyed
 from priornet.weighing.coregulation import Coregulation
 from priornet.weighing.dependence import Dependence
 from priornet.weighing.hubs import SPREADS
+from priornet.weighing.interventions import Interventions
 from priornet.weighing.model import Findings, Weighing
 
 FORCED = 1e6
@@ -80,7 +81,7 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     surveyed = unconstrained_probabilities(lists, genes) if dynamic else _survey(lists, most, seed)
     news = News.of(adjusted.levels, experiment)
     weighing = Weighing.learn(
-        Dependence(belief, reversible=False, hub_spreads=SPREADS),
+        Dependence(belief, Interventions.of(data, adjusted.rooted), reversible=False, hub_spreads=SPREADS),
         Coregulation.of(belief, destroyed.profiles(experiment)),
         Findings(
             np.arange(genes),

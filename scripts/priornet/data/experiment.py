@@ -57,6 +57,13 @@ class Experiment:
         """For a start that several arms share, that of the first arm."""
         return self.membership.first_points()
 
+    @cached_property
+    def regulated(self) -> np.ndarray:
+        """(genes, points): where a value was measured, and was not set by a perturbation of that gene."""
+        regulated = self.observed.copy()
+        regulated[tuple(self.perturbed.T)] = False
+        return regulated
+
     @property
     def is_time_series(self) -> bool:
         return self.times is not None

@@ -33,3 +33,10 @@ def without(values: np.ndarray, covariates: np.ndarray) -> np.ndarray:
 def evenly(items: np.ndarray, most: int) -> np.ndarray:
     """A sample that no seed decides, so that what is learned from it is the same in every run."""
     return items if len(items) <= most else items[np.arange(most) * len(items) // most]
+
+
+def in_slots(values: np.ndarray, slots: np.ndarray, length: int) -> np.ndarray:
+    """The last axis spread over these places of a longer one, with 0 between them."""
+    full = np.zeros((*values.shape[:-1], length))
+    full[..., slots] = values
+    return full

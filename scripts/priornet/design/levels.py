@@ -52,7 +52,7 @@ def worth_of_sparse(values: np.ndarray) -> np.ndarray:
 def tamed(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
     """Outliers pulled in to where the largest of as many normal values would lie.
 
-    In a time course, a value that the one before or after it bears out is a response, and no outlier.
+    A value is a response, and no outlier, in a perturbed sample, or where the time before or after bears it out.
     """
     reach = NormalDist().inv_cdf(1 - 0.25 / levels.shape[1])
     lowest, highest = np.full(levels.shape, np.inf), np.full(levels.shape, -np.inf)
@@ -61,6 +61,8 @@ def tamed(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
         for points, neighbours in ((earlier, later), (later, earlier)):
             lowest[:, points] = np.minimum(lowest[:, points], levels[:, neighbours])
             highest[:, points] = np.maximum(highest[:, points], levels[:, neighbours])
+    perturbed = experiment.perturbed[:, 1]
+    lowest[:, perturbed], highest[:, perturbed] = -np.inf, np.inf
     for _ in range(TAMING_ROUNDS):
         centre, spread = levels.mean(axis=1, keepdims=True), levels.std(axis=1, keepdims=True)
         levels = levels.clip(

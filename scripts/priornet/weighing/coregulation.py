@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.data.vectors import evenly, without
+from priornet.data.vectors import evenly, in_slots, without
 from priornet.design.levels import sample_covariates
 from priornet.priors.log_odds import logit
 from priornet.priors.logistic import fit_logistic
@@ -70,15 +70,11 @@ class Coregulation:
         return cls(len(belief.counts), np.empty(0, int), empty, None)
 
     def evidence(self, rows: np.ndarray | int) -> np.ndarray:
-        return self._for_all_regulators(self.log_ratios[rows])
+        return in_slots(self.log_ratios[rows], self.slots, self.regulators)
 
     def sign_evidence(self, rows: np.ndarray | int) -> np.ndarray:
-        return self._for_all_regulators(0 * self.log_ratios[rows] if self.signs is None else self.signs[rows])
-
-    def _for_all_regulators(self, values: np.ndarray) -> np.ndarray:
-        full = np.zeros((*values.shape[:-1], self.regulators))
-        full[..., self.slots] = values
-        return full
+        signs = 0 * self.log_ratios[rows] if self.signs is None else self.signs[rows]
+        return in_slots(signs, self.slots, self.regulators)
 
 
 def _likeness(

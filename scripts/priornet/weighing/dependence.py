@@ -8,6 +8,7 @@ from priornet.design.news import News
 from priornet.priors.log_odds import expit
 from priornet.weighing.belief import Belief
 from priornet.weighing.hubs import Hubs
+from priornet.weighing.interventions import Interventions
 from priornet.weighing.proxies import stand_in_chances
 
 DECISIVE = 60.0
@@ -28,11 +29,13 @@ class Odds:
     """What the regulator's other targets add to them."""
     reverse: np.ndarray
     """The log-odds of the reverse edge."""
+    moved: np.ndarray
+    """What perturbing the regulator adds."""
 
     @property
     def either(self) -> np.ndarray:
         """A regression cannot tell an edge from its reverse, so it gets the odds of either."""
-        return np.where(self.edge > -np.inf, np.logaddexp(self.edge + self.hub, self.reverse), -np.inf)
+        return np.where(self.edge > -np.inf, np.logaddexp(self.edge + self.hub + self.moved, self.reverse), -np.inf)
 
 
 def _open_to_hubs(log_odds: np.ndarray) -> np.ndarray:
@@ -57,6 +60,7 @@ class Survey:
 @dataclass(frozen=True)
 class Dependence:
     belief: Belief
+    interventions: Interventions
     reversible: bool
     """Whether an edge and its reverse compete for the same evidence, as they do at steady state."""
     hub_spreads: tuple[float, ...]
@@ -72,7 +76,7 @@ class Dependence:
         hub = np.zeros(len(edge))
         if survey:
             hub = survey.hubs.shift(_open_to_hubs(edge), survey.ratios[survey.row_of_gene[target]])
-        return Odds(edge, hub, self._reverse(target))
+        return Odds(edge, hub, self._reverse(target), self.interventions.evidence(target))
 
     def _reverse(self, target: int) -> np.ndarray:
         data, survey = self.belief.data, self.survey
@@ -83,7 +87,7 @@ class Dependence:
             reverse += survey.hubs.shift(
                 reverse, survey.ratios[survey.row_of_gene[data.regulators], slot], [slot]
             )
-        return reverse
+        return reverse + self.interventions.reverse_evidence(slot, data.regulators)
 
     def odds_of_many(self, targets: np.ndarray) -> Odds:
         rows = [self.odds(target) for target in targets]
@@ -91,6 +95,7 @@ class Dependence:
             np.array([row.edge for row in rows]),
             np.array([row.hub for row in rows]),
             np.array([row.reverse for row in rows]),
+            np.array([row.moved for row in rows]),
         )
 
     def evidence(self, odds: Odds, log_factors: np.ndarray) -> np.ndarray:
@@ -100,17 +105,18 @@ class Dependence:
         reverse, shared = np.exp(odds.reverse), hidden * hub * np.exp(self.belief.base)
         with_edge = hidden + (1 - hidden) * hub * factors
         without_edge = 1 + reverse * factors + shared * np.minimum(factors, factors**INDIRECT)
-        return np.log(with_edge / without_edge * (1 + reverse + shared))
+        return np.log(with_edge / without_edge * (1 + reverse + shared)) + odds.moved
 
     def with_hubs(self, targets: np.ndarray, log_factors: np.ndarray) -> "Dependence":
         """With the hubs that best explain these targets' log Bayes factors."""
         row_of_gene = np.full(len(self.belief.studied), -1)
         row_of_gene[targets] = np.arange(len(targets))
         edge, learned = np.array([self.belief.log_odds(target) for target in targets]), self
+        moved = self.interventions.evidence(targets)
         for _ in range(ROUNDS_WHEN_REVERSIBLE if self.reversible else 1):
             reverse = np.array([learned._reverse(target) for target in targets])
             ratios = np.exp(
-                np.where(np.isfinite(edge), _directed(log_factors, reverse), 0).clip(-DECISIVE, DECISIVE)
+                np.where(np.isfinite(edge), _directed(log_factors, reverse) + moved, 0).clip(-DECISIVE, DECISIVE)
             )
             hubs = Hubs.fit(_open_to_hubs(edge), ratios, self.hub_spreads, self.belief.base)
             ratios = np.vstack([ratios, np.ones(ratios.shape[1])])

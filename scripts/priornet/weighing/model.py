@@ -80,7 +80,7 @@ class Weighing:
         if not belief.has_signs:
             return model
         listed = np.array([belief.signs(gene) for gene in genes])
-        from_mrna = model._mrna_signs(found.coefficients[taught], log_factors)
+        from_mrna = model._mrna_signs(genes, found.coefficients[taught], log_factors)
         return replace(model, signs=model.signs.taught(listed, from_mrna, coregulation.sign_evidence(genes)))
 
     def check(self, destroyed: Destroyed, log_factors: np.ndarray, threshold: float) -> dict[str, int]:
@@ -88,6 +88,7 @@ class Weighing:
         belief, found = self.dependence.belief, 0
         for place, target in enumerate(destroyed.genes):
             odds = self.dependence.odds(target)
+            odds = replace(odds, moved=0 * odds.moved)
             from_data = self._data_log_odds(len(belief.studied) + place, odds, log_factors[place])
             selected = reaches(expit(odds.edge + from_data), threshold)
             found += int((selected & ~belief.supported(target)).sum())
@@ -105,7 +106,7 @@ class Weighing:
     ) -> dict[str, np.ndarray]:
         """A target's columns of the edge table."""
         belief, from_data = self.dependence.belief, self._data_log_odds(target, odds, log_factors)
-        from_mrna = self._mrna_signs(coefficients, log_factors)
+        from_mrna = self._mrna_signs(target, coefficients, log_factors)
         prior = belief.data.knowledge.prior
         return {
             "probability": expit(odds.edge + from_data),
@@ -116,9 +117,10 @@ class Weighing:
             **({"prior": prior.of(target)} if prior else {}),
         }
 
-    def _mrna_signs(self, coefficients: np.ndarray, log_factors: np.ndarray) -> np.ndarray:
-        credit = min(self.weights.regression, 1) * (1 - self.dependence.hidden)
-        return mrna_log_odds(coefficients, log_factors, credit)
+    def _mrna_signs(self, targets: np.ndarray | int, coefficients: np.ndarray, log_factors: np.ndarray) -> np.ndarray:
+        credit, interventions = min(self.weights.regression, 1), self.dependence.interventions
+        observed = mrna_log_odds(coefficients, log_factors, credit * (1 - self.dependence.hidden))
+        return observed + mrna_log_odds(interventions.sign_evidence(targets), interventions.evidence(targets), credit)
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -51,7 +51,7 @@ class BestModels:
         ]
         self.push_used = np.take_along_axis(pushes, self.pushed, axis=1) > 0.5
         experiment = regression.rows.data.experiment
-        observed, (earlier, later) = experiment.observed[targets], experiment.rows
+        observed, (earlier, later) = experiment.regulated[targets], experiment.rows
         self.seen = observed[:, earlier] & observed[:, later]
 
     def residuals(self, rows: Rows, with_pushes: bool = True) -> Residuals:

@@ -22,6 +22,7 @@ from priornet.weighing.checks import Destroyed
 from priornet.weighing.coregulation import Coregulation
 from priornet.weighing.dependence import Dependence, Odds
 from priornet.weighing.hubs import SPREADS
+from priornet.weighing.interventions import Interventions
 from priornet.weighing.model import Findings, Weighing
 
 TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS = 100, 2_000_000
@@ -48,7 +49,8 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     adjusted, belief = Adjusted.of(experiment, left_out), Belief.of(data, options.prior_weight)
     settings = Settings.first(data, adjusted, left_out)
     reversible = not experiment.is_time_series and "direction" not in left_out
-    dependence = Dependence(belief, reversible, SPREADS[:1] if "hubs" in left_out else SPREADS)
+    spreads = SPREADS[:1] if "hubs" in left_out else SPREADS
+    dependence = Dependence(belief, Interventions.of(data, adjusted.rooted), reversible, spreads)
 
     def survey(targets: np.ndarray) -> list[Evidence]:
         surveyed = progress(targets, len(targets), "Learning what the targets share, genes")

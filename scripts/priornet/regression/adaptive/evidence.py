@@ -67,7 +67,7 @@ class Regression:
     def covariates(self, target: int) -> np.ndarray:
         """An orthonormal basis of what is in every model of this target."""
         covariates = self.own[target, 1:]
-        if not self.rows.data.experiment.observed[target].all():
+        if not self.rows.data.experiment.regulated[target].all():
             covariates = np.vstack([covariates, self.rows.whiten(self.rows.unknowns(target))])
         return orthonormal(covariates)
 

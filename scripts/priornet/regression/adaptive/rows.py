@@ -108,9 +108,9 @@ class Rows:
         return np.stack(parts, axis=1)
 
     def unknowns(self, target: int) -> np.ndarray:
-        """(gaps, rows): a free covariate for each missing value of the target, which takes it out of the fit."""
+        """(gaps, rows): a free covariate for each missing or perturbed value of the target, which takes it out of the fit."""
         earlier, later = self.data.experiment.rows
-        missing = np.flatnonzero(~self.data.experiment.observed[target])[:, None]
+        missing = np.flatnonzero(~self.data.experiment.regulated[target])[:, None]
         if self.data.experiment.times is None:
             return (later == missing).astype(float)
         memory = np.clip(np.mean(self.levels[target, earlier] * self.levels[target, later]), 0, 1)

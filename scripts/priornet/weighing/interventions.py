@@ -1,0 +1,99 @@
+"""Evidence from interventions: whether a gene moves when a regulator is knocked out, knocked down or induced."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from priornet.data.dataset import Dataset
+from priornet.data.experiment import Experiment
+from priornet.data.vectors import in_slots, without
+from priornet.design.levels import sample_covariates
+
+EFFECT_SPREAD, EFFECT_TAILS = 4.0, 3
+"""A moved gene's statistic is Student's t, this many times as wide as an unmoved gene's."""
+MOST_FREEDOM = 30
+"""Of an unmoved gene's statistic. Expression has heavier tails than normal, however many the controls."""
+USUAL_MOVED, GENES_BEHIND_USUAL, ROUNDS = 0.03, 5, 10
+PASSED_ON = 0.7
+"""A path through another perturbed gene moves its end about half the time: 1 - exp(-0.7)."""
+LEAST_INDIRECT = 0.005
+
+
+@dataclass(frozen=True)
+class Interventions:
+    regulators: int
+    slots: np.ndarray
+    """The regulators that were perturbed."""
+    log_ratios: np.ndarray  # (genes, slots)
+    signs: np.ndarray  # (genes, slots): 1 where a gene moved as the regulator did
+
+    @classmethod
+    def of(cls, data: Dataset, rooted: bool) -> "Interventions":
+        experiment, count = data.experiment, len(data.regulators)
+        genes = np.intersect1d(experiment.perturbed[:, 0], data.regulators)
+        if not len(genes):
+            return cls(count, genes, *np.empty((2, len(data.genes), 0)))
+        statistics, freedom = _statistics(experiment, genes, rooted)
+        own = genes, np.arange(len(genes))
+        signs = np.sign(statistics * statistics[own])
+        factors = _factors(statistics, freedom)
+        factors[~experiment.measurable], factors[own] = 1, 0
+        share = np.full(len(genes), USUAL_MOVED)
+        for _ in range(ROUNDS):
+            moved = share * factors / (1 - share + share * factors)
+            share = (moved.sum(axis=0) + GENES_BEHIND_USUAL * USUAL_MOVED) / (len(moved) + GENES_BEHIND_USUAL)
+        # A gene may have been moved through a perturbed regulator, which shows, or through another, which does not.
+        unseen = LEAST_INDIRECT + share * (1 - len(genes) / count)
+        indirect = 1 - (1 - unseen).clip(min=0) * np.exp(-PASSED_ON * moved @ moved[genes])
+        factors[own] = 1
+        return cls(count, data.slot[genes], np.log(factors / (1 - indirect + indirect * factors)), signs)
+
+    def evidence(self, targets: np.ndarray | int) -> np.ndarray:
+        return in_slots(self.log_ratios[targets], self.slots, self.regulators)
+
+    def reverse_evidence(self, slot: int, targets: np.ndarray) -> np.ndarray:
+        """For the edges from one regulator."""
+        return self.log_ratios[np.ix_(targets, self.slots == slot)].sum(axis=1)
+
+    def sign_evidence(self, targets: np.ndarray | int) -> np.ndarray:
+        return in_slots(self.signs[targets], self.slots, self.regulators)
+
+
+def _statistics(experiment: Experiment, genes: np.ndarray, rooted: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Student's t (all genes, perturbed genes) against the other samples of the same times, and its freedom."""
+    values = np.sqrt(experiment.sample_values.clip(min=0)) if rooted else experiment.sample_values
+    values, points = without(values, sample_covariates(experiment)), experiment.point_of_sample
+    hit = np.zeros((len(values), len(experiment.series)), bool)
+    hit[tuple(experiment.perturbed.T)] = True
+    hit = hit[:, points]
+    times = np.zeros(len(points)) if experiment.times is None else experiment.times[points]
+    shifts, squares, weights = np.zeros((3, len(values), len(genes)))
+    freedom, times_seen = np.zeros((len(values), len(genes))), np.zeros(len(genes))
+    for time in np.unique(times):
+        # A gene's own perturbation is no effect of another's, and no part of its noise.
+        levels, free, cases = values[:, times == time], ~hit[:, times == time], hit[genes][:, times == time].T
+        levels = levels - levels.mean(axis=1, keepdims=True)
+        controls = free @ (1.0 - cases)
+        means = (levels * free) @ (1.0 - cases) / controls.clip(min=1)
+        counted = free @ (1.0 * cases)
+        counted[genes, np.arange(len(genes))] = cases.sum(axis=0)
+        totals = (levels * free) @ cases
+        totals[genes, np.arange(len(genes))] = np.einsum("ij,ji->i", levels[genes], cases)
+        weight = counted * controls / (counted + controls).clip(min=1)
+        shifts += weight * (totals / counted.clip(min=1) - means)
+        weights += weight
+        squares += (np.square(levels * free) @ (1.0 - cases) - controls * means**2) * (weight > 0)
+        freedom += (controls - 1) * (weight > 0)
+        times_seen += (weight > 0).any(axis=0)
+    # The times of one course are no replicates, so they count as one.
+    variances = squares / freedom.clip(min=1) * weights * times_seen
+    return np.where((freedom > 0) & (variances > 0), shifts / np.sqrt(variances.clip(min=1e-30)), 0), freedom
+
+
+def _factors(statistics: np.ndarray, freedom: np.ndarray) -> np.ndarray:
+    """Bayes factors for having moved."""
+    from scipy.stats import t
+
+    tails = freedom.clip(1, MOST_FREEDOM)
+    moved = t.logpdf(statistics, np.minimum(tails, EFFECT_TAILS), scale=EFFECT_SPREAD)
+    return np.where(freedom > 0, np.exp((moved - t.logpdf(statistics, tails)).clip(max=100)), 1)
