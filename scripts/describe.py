@@ -19,6 +19,13 @@ with logged(snakemake.log[0]):
     priors = [Path(path).read_text(encoding="utf-8") for path in snakemake.input.priors]
     inputs = provenance([*snakemake.input.files, *snakemake.input.downloads])
     section = dataset_section(
-        snakemake.wildcards.dataset, networks, assessments, audit, priors, inputs, folder
+        snakemake.wildcards.dataset,
+        networks,
+        load(snakemake.input.findings),
+        assessments,
+        audit,
+        priors,
+        inputs,
+        folder,
     )
     write_text(snakemake.output.section, section)

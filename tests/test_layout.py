@@ -13,6 +13,7 @@ LAYERS = [
     "regression",
     "bayesnet",
     "network",
+    "activity",
     "assess",
     "simulate",
     "report",

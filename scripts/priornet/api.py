@@ -1,14 +1,15 @@
-"""Inference from Python, by the same code as the workflow."""
+"""Networks and activities from Python, by the same code as the workflow."""
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from pydantic import ValidationError
 
 from priornet.configuration.config import Reading
-from priornet.data.load import load_dataset
+from priornet.data.dataset import Dataset
+from priornet.data.load import Loaded, load_dataset
 from priornet.methods.method import DEFAULT_METHOD
 from priornet.methods.options import describe
 from priornet.methods.registry import resolve
@@ -16,9 +17,12 @@ from priornet.network.export import edge_table
 from priornet.running.inference import infer_network
 from priornet.runtime.errors import InputError, refuse
 
+if TYPE_CHECKING:
+    from anndata import AnnData
+
 
 def infer(
-    expression: pd.DataFrame,
+    expression: "pd.DataFrame | AnnData",
     samples: pd.DataFrame | None = None,
     prior: pd.DataFrame | None = None,
     regulators: Iterable[str] | None = None,
@@ -30,13 +34,13 @@ def infer(
 ) -> pd.DataFrame:
     """Infer a network, and return its edge table, best edge first.
 
-    expression: genes x samples.
+    expression: genes x samples; or an AnnData, whose obs is then the sample sheet.
     samples: columns sample, series, time. Without it, or without a time, the data are steady-state.
     prior: columns regulator, target, probability; or a matrix in which row regulates column.
         An edge list may have a `sign` column.
     regulators: the genes that may regulate; all genes by default.
     known: columns regulator, target; trusted edges to learn from.
-    options: the method's options, and `scale`, `duplicates`, `max_missing` and `covariates` as in the config.
+    options: the method's options, and the config's keys on reading, such as `scale` and `covariates`.
 
     A path may stand in place of any table. The result's `attrs` hold the run's `summary` and the `audit` of
     the inputs. Bad input raises `priornet.InputError`.
@@ -45,20 +49,53 @@ def infer(
         raise InputError(
             f"seed and threads must be whole numbers, threads from 1; got {seed!r}, {threads!r}."
         )
-    try:
-        reading = Reading(**{key: options.pop(key) for key in Reading.model_fields if key in options})
-    except ValidationError as error:
-        raise InputError(" ".join(describe(error))) from None
+    reading = _reading({key: options.pop(key) for key in Reading.model_fields if key in options})
     chosen = resolve(method, options)
-    loaded = load_dataset(expression, samples, regulators, prior, known, **reading.model_dump())
-    loaded.audit.announce()
-    refuse(loaded.audit.problems)
-    data = loaded.data
-    assert data
+    data, audit = _checked(load_dataset(expression, samples, regulators, prior, known, **reading))
     refuse(
         chosen.problems(method, data.size, data.knowledge.prior is not None, len(data.knowledge.known) > 0)
     )
     network = infer_network(chosen, data, seed, method, threads)
     table = edge_table(network).to_pandas()
-    table.attrs = {"summary": network.summary, "audit": loaded.audit.warnings + loaded.audit.notes}
+    table.attrs = {"summary": network.summary, "audit": audit}
     return table
+
+
+def activities(
+    expression: "pd.DataFrame | AnnData",
+    prior: pd.DataFrame,
+    samples: pd.DataFrame | None = None,
+    regulators: Iterable[str] | None = None,
+    known: pd.DataFrame | None = None,
+    **reading: Any,
+) -> pd.DataFrame:
+    """Each regulator's activity in each sample or cell, read from its targets: regulators x samples.
+
+    A regulator needs no row in the expression table. The arguments are as in `infer`, and so is the `audit` in the
+    result's `attrs`.
+    """
+    from priornet.activity.estimate import Estimator
+    from priornet.activity.table import activity_table
+    from priornet.activity.targets import Targets
+
+    data, audit = _checked(load_dataset(expression, samples, regulators, prior, known, **_reading(reading)))
+    targets = Targets.of(data)
+    if not targets.names:
+        raise InputError("No regulator has a target among the genes in use. Give a `prior` that lists some.")
+    table = activity_table(data.experiment, targets, Estimator.learn(data.experiment, targets.weights))
+    table.attrs = {"audit": audit}
+    return table
+
+
+def _reading(keys: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return Reading(**keys).model_dump()
+    except ValidationError as error:
+        raise InputError(" ".join(describe(error))) from None
+
+
+def _checked(loaded: Loaded) -> tuple[Dataset, list[str]]:
+    loaded.audit.announce()
+    refuse(loaded.audit.problems)
+    assert loaded.data
+    return loaded.data, loaded.audit.warnings + loaded.audit.notes

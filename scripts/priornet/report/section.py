@@ -5,23 +5,28 @@ from typing import Any
 
 import numpy as np
 
+from priornet.activity.analysis import Findings
 from priornet.assess.assessment import Assessment
 from priornet.data.audit import Audit
 from priornet.network.selection import Network
 from priornet.network.support import SUPPORTS
 from priornet.report import curve_plots, network_plots
 from priornet.report.chain_plots import chains_figure
+from priornet.report.driver_plots import drivers_figure
+from priornet.report.driver_summary import about_drivers, largest_changes
 from priornet.report.figures import save_figure
 from priornet.report.page import render
 from priornet.report.summary import in_plain_words, share_from_prior
 
 EDGES_IN_PAGE = 60_000
 FEWEST_EDGES_LISTED = 500
+DRIVERS_SHOWN = 10
 
 
 def dataset_section(
     name: str,
     networks: dict[str, Network],
+    findings: Findings,
     assessments: list[Assessment],
     audit: Audit,
     priors: list[str],
@@ -34,6 +39,8 @@ def dataset_section(
         "network": network_plots.network_figure(first),
         "regulators": network_plots.regulators_figure(first),
     }
+    if findings.means.shape[1] > 1 and len(findings.drivers):
+        figures["drivers"] = drivers_figure(findings.means, findings.drivers)
     if assessments:
         figures["roc"] = curve_plots.roc_figure(assessments)
         figures["precision_recall"] = curve_plots.precision_recall_figure(assessments)
@@ -50,6 +57,9 @@ def dataset_section(
         name=name,
         method=method,
         sentences=in_plain_words(networks, assessments),
+        on_drivers=about_drivers(findings),
+        drivers=findings.drivers[:DRIVERS_SHOWN].to_dict("records"),
+        changes=largest_changes(findings).to_dict("records"),
         audit=audit,
         methods=methods,
         rows=sorted((one.row for one in assessments), key=lambda row: row["reference"]),

@@ -35,7 +35,9 @@ class Odds:
     @property
     def either(self) -> np.ndarray:
         """A regression cannot tell an edge from its reverse, so it gets the odds of either."""
-        return np.where(self.edge > -np.inf, np.logaddexp(self.edge + self.hub + self.moved, self.reverse), -np.inf)
+        return np.where(
+            self.edge > -np.inf, np.logaddexp(self.edge + self.hub + self.moved, self.reverse), -np.inf
+        )
 
 
 def _open_to_hubs(log_odds: np.ndarray) -> np.ndarray:
@@ -116,7 +118,9 @@ class Dependence:
         for _ in range(ROUNDS_WHEN_REVERSIBLE if self.reversible else 1):
             reverse = np.array([learned._reverse(target) for target in targets])
             ratios = np.exp(
-                np.where(np.isfinite(edge), _directed(log_factors, reverse) + moved, 0).clip(-DECISIVE, DECISIVE)
+                np.where(np.isfinite(edge), _directed(log_factors, reverse) + moved, 0).clip(
+                    -DECISIVE, DECISIVE
+                )
             )
             hubs = Hubs.fit(_open_to_hubs(edge), ratios, self.hub_spreads, self.belief.base)
             ratios = np.vstack([ratios, np.ones(ratios.shape[1])])

@@ -117,10 +117,14 @@ class Weighing:
             **({"prior": prior.of(target)} if prior else {}),
         }
 
-    def _mrna_signs(self, targets: np.ndarray | int, coefficients: np.ndarray, log_factors: np.ndarray) -> np.ndarray:
+    def _mrna_signs(
+        self, targets: np.ndarray | int, coefficients: np.ndarray, log_factors: np.ndarray
+    ) -> np.ndarray:
         credit, interventions = min(self.weights.regression, 1), self.dependence.interventions
         observed = mrna_log_odds(coefficients, log_factors, credit * (1 - self.dependence.hidden))
-        return observed + mrna_log_odds(interventions.sign_evidence(targets), interventions.evidence(targets), credit)
+        return observed + mrna_log_odds(
+            interventions.sign_evidence(targets), interventions.evidence(targets), credit
+        )
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""How active each regulator is in each sample, and which activities change."""
