@@ -94,6 +94,8 @@ class Reading(Strict):
     groups: Label | None = None
     contrasts: dict[Title, ContrastConfig] = {}
     min_expression: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    max_genes: Annotated[int, Field(ge=2)] | None = None
+    pseudotime: Label | None = None
 
 
 class ReferenceConfig(Strict):

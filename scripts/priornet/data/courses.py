@@ -30,8 +30,9 @@ def stated_arms(sheet: Sheet, compared: Collection[str], covariates: Sequence[st
     adjusted = set(map(header_key, covariates or ()))
     return [
         heading
-        for heading in sheet.columns
+        for heading, cells in sheet.columns.items()
         if header_key(heading) not in TIME
+        and len(set(cells)) < len(cells)
         and (heading in compared or (header_key(heading) in ARM and header_key(heading) not in adjusted))
     ]
 
@@ -43,11 +44,10 @@ def arm_columns(sheet: Sheet, compared: Collection[str], covariates: Sequence[st
     stated = stated_arms(sheet, compared, covariates)
     skipped = {*map(header_key, covariates or ()), *TIME, *SERIES}
     found = []
-    for heading, cells in sheet.columns.items():
+    for heading in sheet.columns:
         key = header_key(heading)
         if heading in stated:
-            if len(set(cells)) < len(cells):
-                found.append(heading)
+            found.append(heading)
         elif key in skipped or TECHNICAL.fullmatch(key) or LABELS_OF_REPLICATES.fullmatch(key):
             continue
         elif _is_followed(_labels(sheet, heading), sheet.times):

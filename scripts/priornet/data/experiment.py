@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from priornet.data.cells import Cells
 from priornet.data.comparisons import Contrast
 from priornet.data.covariates import Covariates
 from priornet.data.knowledge import no_pairs
@@ -51,6 +52,9 @@ class Experiment:
     perturbed: np.ndarray = field(default_factory=no_pairs)  # (pairs, 2): gene, point
     groups: list[str] | None = None  # (samples,)
     contrasts: dict[str, Contrast] = field(default_factory=dict)
+    is_single_cell: bool = False
+    cells: Cells | None = None
+    """Where the samples are pools of cells."""
 
     @cached_property
     def point_of_sample(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Which genes of a whole table are worth modelling."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,10 @@ LEAST = {"counts": 10.0, "linear": 1.0}
 FEWEST_EXPRESSING = 3
 """Samples: the usual replicates of one condition, so that a gene which only that condition induces stays."""
 FEWEST_GENES = 2
+GENES_PER_LEVEL = 100
+"""Variance depends on the mean, so a gene's is judged among this many genes of about its mean."""
+FindRegulators = Callable[[list[str]], np.ndarray]
+"""From some genes to the places of the regulators among them."""
 
 
 def least_level(scale: Scale | None, wanted: float | None, depth: float) -> float:
@@ -56,3 +61,33 @@ def expressed_genes(
         set_aside(source, genes[constant], "they are constant", audit)
         kept &= ~constant
     return replace(expression, genes=list(genes[kept]), values=values if kept.all() else values[kept])
+
+
+def excess_variance(means: np.ndarray, variances: np.ndarray) -> np.ndarray:
+    """Each gene's variance over the median of the genes that have about its mean."""
+    excess = np.empty(len(means))
+    for alike in np.array_split(np.argsort(means, kind="stable"), max(len(means) // GENES_PER_LEVEL, 1)):
+        excess[alike] = variances[alike] / max(np.median(variances[alike]), np.finfo(np.float32).tiny)
+    return excess
+
+
+def variable_genes(
+    source: str, genes: list[str], excess: np.ndarray, most: int, regulators: FindRegulators, audit: Audit
+) -> np.ndarray:
+    """A mask of the `most` genes with the highest excess variance, and of the regulators."""
+    kept = np.ones(len(genes), bool)
+    if len(genes) > most:
+        kept[np.argsort(-excess, kind="stable")[most:]] = False
+        kept[regulators(genes)] = True
+        reason = f"they are no regulators, nor among the {most} that vary most (the setting `max_genes`)"
+        set_aside(source, np.array(genes, object)[~kept], reason, audit)
+    return kept
+
+
+def most_variable(expression: Expression, most: int, regulators: FindRegulators, audit: Audit) -> Expression:
+    values = np.ma.masked_invalid(expression.values)
+    excess = excess_variance(values.mean(axis=1).filled(0), values.var(axis=1).filled(0))
+    kept = variable_genes(expression.source, expression.genes, excess, most, regulators, audit)
+    return replace(
+        expression, genes=list(np.array(expression.genes, object)[kept]), values=expression.values[kept]
+    )

@@ -71,21 +71,21 @@ def read_expression(
         values, columns = _numbers(table, columns, row_names, True, audit)
         gene_names = [table.header[i] for i in columns]
         if sheet:
-            values = values[_pick(sheet, row_names, source, audit)]
+            values = values[pick_samples(sheet, row_names, source, audit)]
         else:
             sheet = sheet_from_columns(table, row_names, described, audit)
         sheet, values = _expand(sheet, row_names), values.T
     else:
         gene_names = row_names
         if sheet:
-            columns = [i + 1 for i in _pick(sheet, table.header[1:], source, audit)]
+            columns = [i + 1 for i in pick_samples(sheet, table.header[1:], source, audit)]
             values, _ = _numbers(table, columns, row_names, False, audit)
             sheet = _expand(sheet, table.header[1:])
         else:
             values, columns = _numbers(table, list(range(1, len(table.header))), row_names, True, audit)
             sheet = Sheet(source, [table.header[i] for i in columns], [""] * len(columns), None)
             audit.note("There is no sample sheet, so the data are read as steady-state.")
-    gene_names, values = _check_gene_names(gene_names, values, source, audit)
+    gene_names, values = check_gene_names(gene_names, values, source, audit)
     genes_kept, values = _merge(gene_names, values, duplicates, "gene", source, audit)
     kept, merged = _merge(sheet.samples, values.T, duplicates, "sample", source, audit)
     first = {name: i for i, name in reversed(list(enumerate(sheet.samples)))}
@@ -115,7 +115,7 @@ def _match(wanted: list[str], present: list[str]) -> list[list[int]]:
     return places
 
 
-def _pick(sheet: Sheet, present: list[str], source: str, audit: Audit) -> list[int]:
+def pick_samples(sheet: Sheet, present: list[str], source: str, audit: Audit) -> list[int]:
     if twice := repeated(sheet.samples):
         raise InputError(f"{sheet.source} repeats the sample {examples(twice)}. Keep one row for each.")
     places = _match(sheet.samples, present)
@@ -167,7 +167,7 @@ def _numbers(
     return values, columns
 
 
-def _check_gene_names(
+def check_gene_names(
     names: list[str], values: np.ndarray, source: str, audit: Audit
 ) -> tuple[list[str], np.ndarray]:
     if unusable := [i for i, name in enumerate(names) if not name or re.search(r"[\x00-\x1f]", name)]:
@@ -191,18 +191,23 @@ def _check_gene_names(
     return names, values
 
 
+def report_repeats(names: list[str], how: Duplicates, kind: str, source: str, audit: Audit) -> list[str]:
+    twice = repeated(names)
+    if twice and how == "refuse":
+        audit.problems.append(
+            f"{source} repeats the {kind} {examples(twice, 20)}. "
+            "Rename or remove the copies, or merge them with `duplicates: mean` or `duplicates: sum`."
+        )
+    elif twice:
+        audit.note(f"{source}: took the {how} of the repeated {kind} {examples(twice, 20)}.")
+    return twice
+
+
 def _merge(
     names: list[str], values: np.ndarray, how: Duplicates, kind: str, source: str, audit: Audit
 ) -> tuple[list[str], np.ndarray]:
     """Rows in order of their names, so that no result depends on the order in the file."""
-    if twice := repeated(names):
-        if how == "refuse":
-            audit.problems.append(
-                f"{source} repeats the {kind} {examples(twice, 20)}. "
-                "Rename or remove the copies, or merge them with `duplicates: mean` or `duplicates: sum`."
-            )
-        else:
-            audit.note(f"{source}: took the {how} of the repeated {kind} {examples(twice, 20)}.")
+    twice = report_repeats(names, how, kind, source, audit)
     rows = defaultdict(list)
     for i, name in enumerate(names):
         rows[name].append(i)

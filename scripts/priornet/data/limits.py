@@ -6,6 +6,9 @@ from priornet.runtime.errors import InputError
 MOST_GENES, MOST_SAMPLES = 60_000, 20_000
 MOST_ROWS = 250_000
 """Of a table as it comes, before the genes that are not expressed are set aside. GENCODE has 78,000."""
+MOST_CELLS = 500_000
+MOST_UNPOOLED = 2000
+"""Up to this many cells, each is a sample."""
 MOST_BUILT_PAIRS = 200_000_000
 
 
@@ -23,6 +26,14 @@ def check_shape(source: str, rows: int, columns: int) -> None:
     """Before a table is copied or read whole, when it could still run either way."""
     if max(rows, columns) > MOST_ROWS or min(rows, columns) > MOST_SAMPLES + 10:  # with room for annotations
         check_size(source, rows, columns)
+
+
+def check_cells(source: str, cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(
+            f"{source} has {cells:,} cells; the limit is {MOST_CELLS:,}. At 2000 genes seen in each, they would "
+            f"take an estimated {cells * 2000 * 8e-9:,.0f} GB. Subsample the cells, or run each tissue on its own."
+        )
 
 
 def built_prior_problems(size: Size) -> list[str]:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from priornet.data.audit import Audit
 from priornet.data.dataset import Dataset
 from priornet.data.expression import Duplicates
-from priornet.data.measurements import Request, read_measurements
+from priornet.data.measurements import Measurements, Request, read_table
 from priornet.data.names import Aliases, GeneIndex
 from priornet.data.perturbed import read_perturbed
-from priornet.data.read_knowledge import KnowledgeFiles, read_knowledge
-from priornet.data.samples import read_sheet
+from priornet.data.read_knowledge import KnowledgeFiles, named_regulators, read_knowledge
+from priornet.data.samples import Sheet, read_sheet
 from priornet.data.scale import Scale
-from priornet.data.table_files import Source, open_table
+from priornet.data.table_files import Source, is_annotated, open_table
 from priornet.data.tidy import tidy
+
+if TYPE_CHECKING:
+    from anndata import AnnData
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Loaded:
 
 
 def load_dataset(
-    expression: Source,
+    expression: "Source | AnnData",
     samples: "Source | None" = None,
     regulators: "Source | Iterable[str] | None" = None,
     prior: "Source | None" = None,
@@ -40,13 +46,17 @@ def load_dataset(
     groups: str | None = None,
     contrasts: Mapping[str, Mapping[str, str]] | None = None,
     min_expression: float | None = None,
+    max_genes: int | None = None,
+    pseudotime: str | None = None,
 ) -> Loaded:
     """`aliases` and `tfs` are the organism's. The other arguments are the config's keys."""
     audit = Audit()
     if isinstance(regulators, Iterator):
         regulators = list(regulators)  # it may be read twice
     files = KnowledgeFiles(regulators, tfs, prior, known)
-    request = Request(scale, duplicates, min_expression, covariates, groups, contrasts or {})
+    request = Request(
+        scale, duplicates, min_expression, max_genes, pseudotime, covariates, groups, contrasts or {}
+    )
     sheet = experiment = None
     if samples is not None:
         with audit.collecting():
@@ -54,7 +64,7 @@ def load_dataset(
         if sheet is None:
             request = replace(request, groups=None, contrasts={})  # they would only repeat that refusal
     with audit.collecting():
-        measured = read_measurements(expression, sheet, request, audit)
+        measured = _measurements(expression, sheet, request, files, aliases or Aliases(), audit)
         experiment = tidy(measured, max_missing, covariates, audit)
     if experiment is None:
         return Loaded(None, None, audit)
@@ -65,3 +75,21 @@ def load_dataset(
     experiment = replace(experiment, perturbed=read_perturbed(experiment, index, audit))
     data = read_knowledge(files, experiment, index, audit)
     return Loaded(None if audit.problems else data, index, audit)
+
+
+def _measurements(
+    source: "Source | AnnData",
+    sheet: Sheet | None,
+    request: Request,
+    files: KnowledgeFiles,
+    aliases: Aliases,
+    audit: Audit,
+) -> Measurements:
+    def regulators(genes: list[str]) -> np.ndarray:
+        return named_regulators(files, GeneIndex(genes, aliases))
+
+    if not is_annotated(source):
+        return read_table(open_table(source, "expression", audit), sheet, request, regulators, audit)
+    from priornet.data.annotated_input import read_annotated  # scipy is slow to import
+
+    return read_annotated(source, sheet, request, regulators, audit)

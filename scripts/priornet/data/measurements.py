@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from priornet.data.audit import Audit
+from priornet.data.cells import Cells
 from priornet.data.comparisons import Comparisons, read_comparisons
 from priornet.data.courses import arm_columns
-from priornet.data.expressed import expressed_genes
+from priornet.data.expressed import FindRegulators, expressed_genes, most_variable
 from priornet.data.expression import Duplicates, Expression, read_expression
 from priornet.data.limits import check_size
 from priornet.data.samples import Sheet
 from priornet.data.scale import Scale, to_log_scale
-from priornet.data.table_files import Source, open_table
+from priornet.data.table import Table
+from priornet.runtime.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Request:
     scale: Scale | None
     duplicates: Duplicates
     min_expression: float | None
+    max_genes: int | None
+    pseudotime: str | None
     covariates: Sequence[str] | None
     groups: str | None
     contrasts: Mapping[str, Mapping[str, str]]
@@ -40,15 +44,25 @@ class Measurements:
     comparisons: Comparisons
     arms: list[str]
     """The sheet's columns that may tell time courses apart."""
+    is_single_cell: bool = False
+    cells: Cells | None = None
+    """Where the samples are pools."""
 
 
-def read_measurements(source: Source, sheet: Sheet | None, request: Request, audit: Audit) -> Measurements:
-    table = open_table(source, "expression", audit)
+def read_table(
+    table: Table, sheet: Sheet | None, request: Request, regulators: FindRegulators, audit: Audit
+) -> Measurements:
+    if request.pseudotime:
+        raise InputError(
+            f"`pseudotime` is for the cells of an h5ad file or AnnData object, and {table.source} is neither."
+        )
     read = read_expression(table, sheet, request.duplicates, request.columns, audit)
     kept = read
     with audit.collecting():
         values = to_log_scale(read, request.scale, audit)
         kept = expressed_genes(read, values, request.scale, request.min_expression, audit)
+    if request.max_genes:
+        kept = most_variable(kept, request.max_genes, regulators, audit)
     check_size(read.source, int((kept.values != 0).any(axis=1).sum()), len(read.sheet.samples))
     sheet, comparisons = read_comparisons(read.sheet, request.groups, request.contrasts, audit)
     arms = arm_columns(sheet, comparisons.headings, request.covariates)

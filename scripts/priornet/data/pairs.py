@@ -148,16 +148,16 @@ def _edge_list(
     heading = "" if value is None else header_key(table.header[value])
     sign = table.find(["sign"])
     signs = None if sign is None else _signs(table, sign)
-    rows, kept = np.flatnonzero(kept & (regulators == LOST)), kept & (regulators != LOST)
+    lost, kept = np.flatnonzero(kept & (regulators == LOST)), kept & (regulators != LOST)
     outside = _outside(
         regulator_names,
-        regulator_codes[rows],
-        targets[rows],
-        np.ones(len(rows)) if values is None else values[rows],
+        regulator_codes[lost],
+        targets[lost],
+        np.ones(len(lost)) if values is None else values[lost],
         index,
     )
     if outside and signs is not None:
-        outside = replace(outside, signs=signs[rows])
+        outside = replace(outside, signs=signs[lost])
     return Pairs(
         table.source,
         regulators[kept],

@@ -28,7 +28,8 @@ def read_perturbed(experiment: Experiment, index: GeneIndex, audit: Audit) -> np
     heading = sheet.find(PERTURBED)
     if heading is None:
         return experiment.perturbed
-    cells, genes_of, absent = sheet.columns[heading], {}, {}
+    cells, genes_of = sheet.columns[heading], {}
+    absent: dict[str, tuple[str, str]] = {}
     for cell in set(cells):
         names = perturbed_names(cell)
         if len(names) > 1 and index.count([cell]):

@@ -112,7 +112,9 @@ def sheet_from_columns(table: Table, samples: list[str], describing: Collection[
         audit.note(f"{source} has no time column, so the data are read as steady-state.")
         return Sheet(source, samples, labels, None, columns)
     times = parse_times(table.text(time), samples, source)
-    if any(labels) and (blank := [name for name, label in zip(samples, labels, strict=True) if not label]):
+    blank = [name for name, label in zip(samples, labels, strict=True) if not label]
+    shared_start = [name for name, time in zip(samples, times, strict=True) if time == times.min()]
+    if any(labels) and blank and blank != shared_start:
         raise InputError(f"{source}: samples {examples(blank)} have no series. Fill in every row.")
     if series is not None and header_key(table.header[series]) != "series":
         audit.note(f"{source}: the column '{table.header[series]}' names the series.")

@@ -1,7 +1,8 @@
-"""Text files, workbooks, h5ad files and data frames, each opened as a Table."""
+"""Text files, workbooks and data frames, each opened as a Table."""
 
 import csv
 import io
+import sys
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -26,11 +27,19 @@ COMPRESSION = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 LINES_TO_SAMPLE = 200  # past the longest preamble, that of a GEO series matrix
 
 
+def is_annotated(source: Any) -> bool:
+    """Whether it is an h5ad file or an AnnData object."""
+    if isinstance(source, str | Path):
+        return Path(source).suffix.lower() == ".h5ad"
+    # Whoever holds such an object has imported its module, which takes a second.
+    return "anndata" in sys.modules and isinstance(source, sys.modules["anndata"].AnnData)
+
+
 def open_table(source: Source, role: str, audit: Audit) -> Table:
     if not isinstance(source, str | Path):
         return frame_table(source, role)
     path = Path(source)
-    reader = {".xlsx": _workbook, ".xlsm": _workbook, ".h5ad": _h5ad}.get(path.suffix.lower(), _delimited)
+    reader = {".xlsx": _workbook, ".xlsm": _workbook}.get(path.suffix.lower(), _delimited)
     try:
         return _without_padding(reader(path, audit))
     except UnicodeError:
@@ -71,17 +80,6 @@ def _frame_column(values: "pd.Series") -> pa.ChunkedArray:
     if values.dtype.kind == "b":
         return pa.chunked_array([values.to_numpy(float)])
     return pa.table({"text": values.astype("string[pyarrow]").array})["text"].cast(pa.string())
-
-
-def _h5ad(path: Path, audit: Audit) -> Table:
-    import anndata
-
-    stored = anndata.read_h5ad(path, backed="r")
-    check_shape(str(path), stored.n_vars, stored.n_obs)
-    frame = stored.to_memory().to_df().T.astype(float)
-    audit.note(f"{path}: read the matrix X, with var as genes and obs as samples.")
-    table = frame_table(frame, "expression")
-    return Table(str(path), ["gene", *table.header[1:]], table.columns)
 
 
 def _workbook(path: Path, audit: Audit) -> Table:

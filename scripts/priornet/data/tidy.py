@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def tidy(
         audit.warn(f"{source}: set aside the empty sample {examples(np.array(sheet.samples)[~present])}.")
         sheet, values = sheet.take(np.flatnonzero(present).tolist()), values[:, present]
     by_sample = values
-    values, series, times, membership = _arrange(sheet, by_sample, measured.arms, audit)
+    values, series, times, membership = _arrange(sheet, by_sample, measured, audit)
     earlier, later = regression_rows(series, times)
     unit = "samples" if times is None else "transitions"
     if len(later) < FEWEST_ROWS:
@@ -74,6 +75,9 @@ def tidy(
         by_sample = np.where(np.isnan(by_sample[kept]), values[:, membership.first_points()], by_sample[kept])
     else:
         by_sample = values
+    cells = measured.cells
+    if cells and not kept.all():
+        cells = replace(cells, values=cells.values[:, np.flatnonzero(kept)])
     return Experiment(
         genes=names,
         symbols=names,
@@ -88,6 +92,8 @@ def tidy(
         measurable=_measurable(by_sample, genes[kept], source, audit),
         groups=measured.comparisons.groups_of(sheet),
         contrasts=measured.comparisons.contrasts,
+        is_single_cell=measured.is_single_cell,
+        cells=cells,
     )
 
 
@@ -105,14 +111,15 @@ def _measurable(values: np.ndarray, genes: np.ndarray, source: str, audit: Audit
 
 
 def _arrange(
-    sheet: Sheet, values: np.ndarray, arms: list[str], audit: Audit
+    sheet: Sheet, values: np.ndarray, measured: Measurements, audit: Audit
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, Membership]:
     """The points' values, series and times, and their samples."""
-    used, weights = np.arange(len(sheet.samples)), np.ones(len(sheet.samples))
+    used = np.arange(len(sheet.samples))
+    weights = np.bincount(measured.cells.pools) if measured.cells else np.ones(len(used))
     if sheet.times is None:
         return values[:, used], np.zeros(len(used), np.int64), None, Membership(used, used, weights)
     groups = defaultdict(list)
-    for i, courses in enumerate(courses_of(sheet, arms, audit)):
+    for i, courses in enumerate(courses_of(sheet, measured.arms, audit)):
         for course in courses:
             groups[course, sheet.times[i]].append(i)
     points = sorted(groups)
@@ -120,10 +127,13 @@ def _arrange(
         sorted((i, column) for column, point in enumerate(points) for i in groups[point])
     ).T
     membership = Membership(samples, columns, weights[samples])
-    arranged = values[:, [groups[point][0] for point in points]]
-    for column, point in enumerate(points):
-        if len(groups[point]) > 1:
-            arranged[:, column] = pool(values[:, groups[point]].T)
+    if measured.cells:
+        arranged = membership.means(values)
+    else:
+        arranged = values[:, [groups[point][0] for point in points]]
+        for column, point in enumerate(points):
+            if len(groups[point]) > 1:
+                arranged[:, column] = pool(values[:, groups[point]].T)
     if len(points) < len(samples):
         audit.note(
             f"{sheet.source}: replicates that are not tracked over time were averaged per time: {len(used)} "

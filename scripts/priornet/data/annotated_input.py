@@ -1,0 +1,49 @@
+"""Which way an h5ad file or AnnData object is read: as single cells, or as any other table."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.data.expressed import FindRegulators
+from priornet.data.h5ad import Annotated, obs_sheet, open_annotated
+from priornet.data.limits import MOST_SAMPLES
+from priornet.data.measurements import Measurements, Request, read_table
+from priornet.data.samples import Sheet, repeated
+from priornet.data.single_cells import read_cells
+from priornet.runtime.errors import InputError, examples
+
+
+def read_annotated(
+    source: Any, sheet: Sheet | None, request: Request, regulators: FindRegulators, audit: Audit
+) -> Measurements:
+    annotated = open_annotated(source, audit)
+    twice = repeated(annotated.names)
+    if twice and request.duplicates == "refuse":
+        raise InputError(
+            f"{annotated.source} repeats the sample {examples(twice, 20)}. Give each its own name, as "
+            "`obs_names_make_unique()` does, or merge them with `duplicates: mean` or `duplicates: sum`."
+        )
+    if sheet is None:
+        sheet = obs_sheet(annotated, audit)
+        if twice:
+            sheet = sheet.take(np.unique(sheet.samples, return_index=True)[1].tolist())
+    if annotated.is_single_cell or request.pseudotime:
+        if not twice and _is_plain(annotated, sheet):
+            return read_cells(annotated.as_sparse(), sheet, request, regulators, audit)
+        if request.pseudotime or len(annotated.obs) > MOST_SAMPLES:
+            raise InputError(
+                f"{annotated.source}: to be pooled, cells need to be in obs, with distinct names and no missing "
+                "or infinite value in X."
+            )
+    measured = read_table(annotated.as_table(), sheet, request, regulators, audit)
+    return replace(measured, is_single_cell=annotated.is_single_cell)
+
+
+def _is_plain(annotated: Annotated, sheet: Sheet) -> bool:
+    """Only a dense table can have gaps, or its samples in var."""
+    stored = annotated.matrix.data if annotated.is_single_cell else annotated.matrix
+    samples = set(sheet.samples)
+    in_var = len(samples.intersection(annotated.genes)) > len(samples.intersection(annotated.names))
+    return bool(np.isfinite(stored.sum(dtype=float))) and not in_var

@@ -1,0 +1,128 @@
+"""From a sparse matrix of cells to samples: the cells themselves, or pools of them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from priornet.data.audit import Audit
+from priornet.data.cell_values import CellValues, on_log_scale, worthwhile_genes
+from priornet.data.cells import Cells
+from priornet.data.comparisons import Comparisons, read_comparisons
+from priornet.data.courses import stated_arms
+from priornet.data.covariates import BATCH
+from priornet.data.expressed import FindRegulators, least_level
+from priornet.data.expression import Expression, pick_samples
+from priornet.data.h5ad import LIBRARY, Annotated
+from priornet.data.limits import MOST_UNPOOLED, check_size
+from priornet.data.measurements import Measurements, Request
+from priornet.data.pools import (
+    MOST_BINS,
+    as_numbers,
+    binned_times,
+    pool_means,
+    pool_sheet,
+    similar_pools,
+    strata_of,
+)
+from priornet.data.samples import DONOR, Sheet, is_numeric
+from priornet.data.table import header_key
+from priornet.runtime.errors import InputError, examples
+
+GENES_OF_CELLS = 3000
+"""The usual number of variable genes in a single-cell analysis."""
+ANY_VALUE = float(np.finfo(np.float32).tiny)
+MOST_LABELS = 100
+"""A numeric covariate with more values than this is a quantity, which a pool averages."""
+
+
+def read_cells(
+    annotated: Annotated, sheet: Sheet, request: Request, regulators: FindRegulators, audit: Audit
+) -> Measurements:
+    source = annotated.source
+    rows = np.array(pick_samples(sheet, annotated.names, source, audit))
+    if len(rows) > len(sheet.samples):
+        raise InputError(
+            f"{sheet.source}: some of its rows match several cells of {source}. Use the exact names."
+        )
+    pseudotime = _pseudotime(sheet, request.pseudotime, audit)
+    order = sorted(range(len(rows)), key=sheet.samples.__getitem__)
+    if pseudotime is not None:
+        order = [i for i in order if np.isfinite(pseudotime[i])]
+        pseudotime = pseudotime[order]
+    sheet, comparisons = read_comparisons(sheet.take(order), request.groups, request.contrasts, audit)
+
+    raw = CellValues.of(annotated, rows[order], request.duplicates, audit)
+    logs, depth = on_log_scale(raw, sheet.samples, request.scale, audit)
+    least = request.min_expression
+    if least is None:
+        least = max(least_level(request.scale, None, depth), ANY_VALUE)
+    kept = worthwhile_genes(
+        logs, request.scale, least, request.max_genes or GENES_OF_CELLS, regulators, audit
+    )
+    arms = stated_arms(sheet, comparisons.headings, request.covariates)
+    if pseudotime is None and len(order) <= MOST_UNPOOLED:
+        check_size(source, len(kept.genes), len(order))
+        expression = Expression(source, kept.genes, sheet, kept.stacked(float).T.toarray(order="C"))
+        return Measurements(expression, raw.genes, comparisons, arms, is_single_cell=True)
+
+    values = kept.stacked(np.float32)
+    apart = [sheet.columns[heading] for heading in _kept_apart(sheet, arms, request)]
+    if pseudotime is None:
+        times = [0.0] * len(order) if sheet.times is None else sheet.times.tolist()
+        pools = similar_pools(values, strata_of([sheet.series, times, *apart]))
+    else:
+        arms = _arms_along_pseudotime(arms, comparisons)
+        courses = strata_of([sheet.series, *(sheet.columns[heading] for heading in arms)]).max() + 1
+        binned = binned_times(pseudotime, courses)
+        sheet, pools = replace(sheet, times=binned), strata_of([sheet.series, binned.tolist(), *apart])
+    sizes = np.bincount(pools)
+    check_size(source, len(kept.genes), len(sizes))
+    audit.note(
+        f"{source}: pooled {len(pools):,} cells into {len(sizes)} samples of about {np.median(sizes):.0f}, "
+        + ("by likeness" if pseudotime is None else f"in {len(np.unique(binned))} bins of pseudotime")
+        + ", never across donors, conditions or groups."
+    )
+    expression = Expression(source, kept.genes, pool_sheet(sheet, pools), pool_means(values, pools))
+    cells = Cells(values, sheet, comparisons.groups_of(sheet), pools)
+    return Measurements(expression, raw.genes, comparisons, arms, is_single_cell=True, cells=cells)
+
+
+def _pseudotime(sheet: Sheet, named: str | None, audit: Audit) -> np.ndarray | None:
+    """The column that is named, or is called so; or a time that is too fine to be one of sampling."""
+    if named is None and sheet.times is not None:
+        return sheet.times if len(np.unique(sheet.times)) > MOST_BINS else None
+    heading = sheet.find(["pseudotime"]) if named is None else sheet.heading(named, "`pseudotime`")
+    if heading is None:
+        return None
+    # scanpy gives infinity to the cells that the root does not reach.
+    cells = ["" if cell.casefold() == "inf" else cell for cell in sheet.columns[heading]]
+    if not is_numeric(cells):
+        if named is None:
+            return None
+        raise InputError(
+            f"{sheet.source}: the pseudotime '{heading}' has {examples(cells)}. Name a column of numbers."
+        )
+    pseudotime = as_numbers(cells)
+    audit.note(f"{sheet.source}: '{heading}' is read as time.")
+    if absent := np.isnan(pseudotime).sum():
+        audit.warn(f"{sheet.source}: set aside {absent} cells that have no '{heading}'.")
+    return pseudotime
+
+
+def _kept_apart(sheet: Sheet, arms: list[str], request: Request) -> list[str]:
+    """The columns in which the cells of a pool must agree."""
+    asked = {*map(header_key, [*request.columns, *(request.covariates or ())])}
+    apart = list(arms)
+    for heading, cells in sheet.columns.items():
+        key, labels = header_key(heading), len(set(cells))
+        is_label = labels <= MOST_LABELS or not is_numeric(cells)
+        if key in (*asked, BATCH, *DONOR, *LIBRARY) and is_label and labels < len(cells):
+            apart.append(heading)
+    return apart
+
+
+def _arms_along_pseudotime(arms: list[str], comparisons: Comparisons) -> list[str]:
+    """Cell types follow each other along a trajectory, and are no arms of it."""
+    return [
+        heading for heading in arms if heading != comparisons.groups and header_key(heading) != "celltype"
+    ]
