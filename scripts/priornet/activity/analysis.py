@@ -8,7 +8,7 @@ from scipy import sparse
 
 from priornet.activity.conditions import conditions_of
 from priornet.activity.contrasts import Comparison, compare_conditions, compare_groups
-from priornet.activity.drivers import drivers
+from priornet.activity.drivers import FEWEST_TARGETS, drivers
 from priornet.activity.estimate import Estimator
 from priornet.activity.linear import averaging
 from priornet.activity.table import activity_table
@@ -82,7 +82,8 @@ def analyse(data: Dataset, network: Network | None, seed: int) -> tuple[pd.DataF
 def _decoys(experiment: Experiment, targets: Targets, seed: int) -> sparse.csc_array:
     """Copies of the regulons, with random genes for their targets."""
     rng, genes = generator(seed, "decoys"), np.flatnonzero(experiment.measurable)
-    decoys = targets.weights[:, np.arange(DECOYS) * len(targets.names) // DECOYS]
+    tested = np.flatnonzero(targets.counts >= min(FEWEST_TARGETS, targets.counts.max()))
+    decoys = targets.weights[:, tested[np.arange(DECOYS) * len(tested) // DECOYS]]
     drawn = [np.sort(rng.choice(genes, count, replace=False)) for count in np.diff(decoys.indptr)]
     return sparse.csc_array((decoys.data, np.concatenate(drawn), decoys.indptr), decoys.shape)
 

@@ -1,6 +1,6 @@
 """Differences in activity between two conditions, and between each group and the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
@@ -46,9 +46,11 @@ class Comparison:
     q_values: np.ndarray  # (rows, regulators), from all rows together; NaN without replicates
 
     @classmethod
-    def of(cls, differences: dict, tested: bool) -> "Comparison":
+    def of(cls, differences: dict, tested: bool, weights: np.ndarray | None = None) -> "Comparison":
         effects = np.array([one.effects for one in differences.values()])
         p_values = np.array([one.p_values() for one in differences.values()])
+        if weights is not None:
+            p_values = np.minimum(p_values * (weights.mean() / weights)[:, None], 1)  # Genovese et al. 2006
         return cls(list(differences), effects, q_values(p_values if tested else p_values * np.nan))
 
 
@@ -71,13 +73,18 @@ def compare_conditions(experiment: Experiment, activities: np.ndarray, contrast:
         return _difference(units, rows, case[rows], [strata[i] if len(shared) else groups[i] for i in rows])
 
     differences = {np.nan: difference(np.isin(times, shared) | (not len(shared)))}
-    if sheet.times is not None:
-        each = [difference(times == time) for time in shared]
-        if len(set(units.series)) == 1:  # harvested separately, so all times tell the same noise
-            squares, freedom = sum(one.squares for one in each), sum(one.freedom for one in each)
-            each = [Difference(one.effects, one.unit_variance, np.asarray(squares), freedom) for one in each]
-        differences |= dict(zip(shared.tolist(), each, strict=True))
-    return Comparison.of(differences, units.replicated)
+    if sheet.times is None or not len(shared):
+        return Comparison.of(differences, units.replicated)
+    differences |= {time: difference(times == time) for time in shared.tolist()}
+    each = list(differences.values())[1:]
+    if len(set(units.series)) == 1 and (freedom := sum(one.freedom for one in each)):
+        # The samples were harvested separately, so all times tell the same noise.
+        squares = np.sum([one.squares for one in each], axis=0)
+        differences = {
+            time: replace(one, squares=squares, freedom=freedom) for time, one in differences.items()
+        }
+    # The overall rows get half of the false discoveries that are allowed, and the times share the rest.
+    return Comparison.of(differences, units.replicated, np.array([len(each), *[1] * len(each)]))
 
 
 def _difference(units: Units, rows: np.ndarray, case: np.ndarray, strata: list) -> Difference:

@@ -19,28 +19,29 @@ def drivers(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Scores and q-values. `decoys` are the activities of random sets of genes.
 
-    The score is an activity's change, in variance, over that of the decoys. A driver must change more than its
-    replicates do, and more than the decoys, so its p-value is the larger of those two tests'.
+    The score is an activity's change beyond its noise, in variance, over the decoys' change. The test is against
+    the replicates, or where there are none, against the decoys.
     """
     cells = conditions_of(experiment)
     units = Units.of(experiment, np.vstack([activities, decoys]), cells)
     cells = [cells[i] for i in units.first]
     nuisance = units.nuisance(np.arange(len(cells)), cells)
     design, base = beyond(indicators(cells), nuisance)
-    if len(design) + len(base) == len(cells):
-        design, base = beyond(_curves(cells), nuisance)
-    noise, freedom = residual_squares(units.activities, design, base)
+    replicated = len(design) > 0 and len(design) + len(base) < len(cells)
+    if not replicated:
+        design, base = beyond(_curves(cells), units.covariates)
+    left, freedom = residual_squares(units.activities, design, base)
+    changes, noise = left, np.zeros(len(left))
     if len(design) and freedom:
-        changes = squares(units.activities, design)
-        beyond_noise = stats.f.sf(changes / len(design) / (noise / freedom), len(design), freedom)
-    else:
-        changes = residual_squares(units.activities, beyond(design, units.covariates)[1])[0]
-        beyond_noise = np.zeros(len(changes))
-    changes, by_chance = np.split(changes, [len(activities)])
+        changes, noise = squares(units.activities, design), left / freedom * len(design)
+    real, by_chance = slice(len(activities)), changes[len(activities) :]
     mean, variance = by_chance.mean(), by_chance.var() + 1e-12
-    beyond_decoys = stats.gamma.sf(changes, mean**2 / variance, scale=variance / mean)
-    p_values = np.maximum(beyond_noise[: len(changes)], beyond_decoys)
-    return changes / mean, q_values(np.where(counts >= FEWEST_TARGETS, p_values, np.nan))
+    if replicated:
+        p_values = stats.f.sf(changes[real] / noise[real], len(design), freedom)
+    else:
+        p_values = stats.gamma.sf(changes[real], mean**2 / variance, scale=variance / mean)
+    scores = (changes - noise)[real].clip(min=0) / mean
+    return scores, q_values(np.where(counts >= FEWEST_TARGETS, p_values, np.nan))
 
 
 def _curves(cells: list[tuple]) -> np.ndarray:

@@ -30,7 +30,8 @@ class Estimator:
         """`listed` is (genes, regulators). No label of a sample is used, so tests on the result are fair."""
         values = without(experiment.sample_values, sample_covariates(experiment))
         centre, spread = values.mean(axis=1), values.std(axis=1)
-        spread += QUIET * np.median(spread) + 1e-12
+        # Scaling by the root is between letting the largest changes decide and letting the noisiest genes do so.
+        spread = np.sqrt(spread + QUIET * np.median(spread) + 1e-12)
         sample = evenly(np.arange(values.shape[1]), MOST_SAMPLES_TO_LEARN_FROM)
         scaled = ((values[:, sample] - centre[:, None]) / spread[:, None]).astype(np.float32)
         # Responses that nearly all regulons share, such as stress or slow growth, are damped by half whitening.

@@ -23,7 +23,14 @@ class Targets:
     def of(cls, data: Dataset, network: Network | None = None) -> "Targets":
         """From the known edges and the prior, extended by the new edges that a network selected."""
         knowledge, names, symbols = data.knowledge, list(data.genes), list(data.experiment.symbols)
-        parts = [_Edges(*knowledge.known.T, np.ones(len(knowledge.known)), knowledge.known_signs)]
+        parts = [
+            _Edges(
+                knowledge.known[:, 0],
+                knowledge.known[:, 1],
+                np.ones(len(knowledge.known)),
+                knowledge.known_signs,
+            )
+        ]
         if prior := knowledge.prior:
             listed = np.flatnonzero(prior.values >= prior.least_support)
             targets = np.searchsorted(prior.starts, listed, side="right") - 1

@@ -65,9 +65,13 @@ class Prior:
         row[self.slots[self.listed(target)]] = self.values[self.listed(target)]
         return row
 
+    @property
+    def least_support(self) -> float:
+        """The prior supports a pair if it gives it at least twice the odds of an unlisted one."""
+        return 2 * self.rest / (1 + self.rest)
+
     def supports(self, target: int) -> np.ndarray:
-        """A mask of the regulators for which the prior at least doubles the odds of an unlisted pair."""
-        return self.of(target) >= 2 * self.rest / (1 + self.rest)
+        return self.of(target) >= self.least_support
 
     def signs_of(self, target: int) -> np.ndarray:
         row = np.zeros(self.candidates, np.int8)

@@ -26,7 +26,7 @@ from priornet.weighing.interventions import Interventions
 from priornet.weighing.model import Findings, Weighing
 
 TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS = 100, 2_000_000
-SURVEY_STEPS = 150
+SURVEY_STEPS, LEAST_SHARE_OF_STEPS = 150, 0.1
 CHEAP_COLUMNS = 300
 """Networks with fewer columns get more steps, for nearly nothing."""
 
@@ -117,7 +117,9 @@ def _destroyed_factors(settings: Settings, weighing: Weighing, destroyed: Destro
 
 def run(plan: AdaptivePlan, target: int) -> Edges:
     odds = plan.weighing.dependence.odds(target)
-    found = _evidence(plan.settings, plan.seed, target, odds, plan.options.steps)
+    # The sampler's error is multiplied by the regression's weight, so a low weight needs fewer steps.
+    steps = round(plan.options.steps * np.clip(plan.weighing.weights.regression**2, LEAST_SHARE_OF_STEPS, 1))
+    found = _evidence(plan.settings, plan.seed, target, odds, steps)
     columns = plan.weighing.columns(target, odds, found.log_factors, found.coefficients)
     return target_edges(
         plan.data,
