@@ -50,6 +50,10 @@ def test_a_matrix_of_unmeasured_regulators_is_read_either_way():
         assert edges_of(loaded.data) == [("X", "A", 0.2, 1), ("X", "C", 0.7, -1), ("Y", "B", 0.9, 1)]
 
 
+def test_an_edge_list_without_its_regulators_is_refused():
+    assert "do not both name genes" in load_dataset(VALUES, prior=PRIOR[["target", "sign"]]).audit.problems[0]
+
+
 def test_the_workflow_runs_on_a_prior_that_the_network_cannot_use(tmp_path):
     VALUES.rename(columns="s{}".format).to_csv(tmp_path / "values.csv")
     PRIOR[1:].to_csv(tmp_path / "prior.csv", index=False)

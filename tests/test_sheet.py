@@ -71,6 +71,20 @@ def test_a_start_is_shared_only_within_its_genotype():
     np.testing.assert_array_equal(read.values, read.sample_values[:, [0, 2, 0, 3, 1, 4, 1, 5]])
 
 
+def test_an_induced_arm_starts_from_the_untreated_sample():
+    rows = [("none", "", 0), *product(["mock"], [""], [1, 2]), *product(["estradiol"], "A", [1, 2])]
+    read = experiment(sheet_of(rows, "treatment", "perturbed", "time"))
+    np.testing.assert_array_equal(read.values, read.sample_values[:, [0, 1, 2, 0, 3, 4]])
+    assert read.perturbed.tolist() == [[0, 4], [0, 5]]
+
+
+def test_a_mistyped_label_is_mended_or_reported():
+    rows = [("high fat", 0), ("High\u00a0fat", 1), ("chow", 0), ("chow", 1), ("chow.", 1)]
+    loaded = load(sheet_of(rows, "diet", "time"))
+    assert loaded.data.experiment.series.tolist() == [0, 0, 1, 2, 2]
+    assert "'chow.' have one time" in loaded.audit.text()
+
+
 def test_neither_a_dropout_nor_a_label_that_changes_with_time_alters_a_series():
     rows = [("a", 0, "before"), ("a", 1, "after"), ("b", 1, "after"), ("b", 2, "after"), ("c", 0, "before")]
     assert experiment(sheet_of(rows, "series", "time", "condition")).series.tolist() == [0, 0, 1, 1, 2]

@@ -66,7 +66,7 @@ def _respelled(sheet: Sheet, heading: str, audit: Audit) -> Sheet:
     labels = one_spelling(sheet.columns[heading])
     if others := sorted(set(sheet.columns[heading]) - set(labels)):
         audit.note(
-            f"{sheet.source}: in '{heading}', {examples(others)} join labels that differ only in case."
+            f"{sheet.source}: in '{heading}', {examples(others)} join labels that differ only in case or spacing."
         )
     return replace(sheet, columns=sheet.columns | {heading: labels})
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from priornet.data.audit import Audit
 from priornet.data.perturbed import perturbed_names
-from priornet.data.samples import CONDITION, PERTURBED, SERIES, TIME, Sheet, is_numeric
+from priornet.data.samples import CONDITION, PERTURBED, SERIES, TIME, Sheet, is_numeric, one_spelling
 from priornet.data.table import header_key
 from priornet.runtime.errors import examples
 
@@ -58,7 +58,7 @@ def arm_columns(sheet: Sheet, compared: Collection[str], covariates: Sequence[st
 def _labels(sheet: Sheet, heading: str) -> list[str]:
     if header_key(heading) in PERTURBED:
         return [",".join(perturbed_names(cell.casefold())) for cell in sheet.columns[heading]]
-    return [cell.casefold() for cell in sheet.columns[heading]]
+    return [label.casefold() for label in one_spelling(sheet.columns[heading])]
 
 
 def _is_followed(labels: list[str], times: np.ndarray) -> bool:
@@ -94,7 +94,20 @@ def courses_of(sheet: Sheet, arms: Sequence[str], audit: Audit) -> list[list[Cou
     courses = _with_shared_start(own, times)
     if shared := [name for name, one, used in zip(sheet.samples, own, courses, strict=True) if used != [one]]:
         audit.note(f"{sheet.source}: {examples(shared)} belong to no arm, and are the start of each.")
+    _warn_of_lone_times(sheet.source, courses, times, audit)
     return courses
+
+
+def _warn_of_lone_times(source: str, courses: list[list[Course]], times: list[float], audit: Audit) -> None:
+    seen = defaultdict(set)
+    for own, time in zip(courses, times, strict=True):
+        for course in own:
+            seen[course].add(time)
+    if lone := sorted(", ".join(filter(None, course)) for course in seen if len(seen[course]) == 1):
+        audit.warn(
+            f"{source}: the series {examples(lone)} have one time each, and so no change to learn from. "
+            "If they belong to another series, check the spelling of their labels."
+        )
 
 
 def _with_shared_start(own: list[Course], times: list[float]) -> list[list[Course]]:
@@ -108,8 +121,18 @@ def _with_shared_start(own: list[Course], times: list[float]) -> list[list[Cours
     own_starts = any(
         course[0] in lasting[0] for course, time in zip(own, times, strict=True) if time == first
     )
-    joined = {}
+    joined, openings = {}, {}
     for course in set(own) - set(later):
         fixed = [i for i, label in enumerate(course) if label in lasting[i] or (i == 0 and own_starts)]
         joined[course] = [arm for arm in later if all(arm[i] == course[i] for i in fixed)]
+        if len(fixed) < len(course):
+            openings[course] = [i for i in fixed if course[i]]
+    # A blank, as under `perturbed` before an induction, also opens the arms that would have no start.
+    started = {course for course, time in zip(own, times, strict=True) if time == first}.union(
+        *joined.values()
+    )
+    for course, fixed in openings.items():
+        joined[course] += [
+            arm for arm in later if arm not in started and all(arm[i] == course[i] for i in fixed)
+        ]
     return [joined.get(course) or [course] for course in own]

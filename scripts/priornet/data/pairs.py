@@ -211,7 +211,9 @@ def _matrix(table: Table, index: GeneIndex, audit: Audit, with_outside: bool) ->
         raise InputError(f"{source}: not a finite number: {cells}. Correct these cells.")
     rows, across = index.find(row_names), index.find(column_names)
     no_rows, no_columns = (rows == LOST).all(), (across == LOST).all()
-    if (no_rows or no_columns) and not with_outside:
+    # An edge list that lacks its regulators is no matrix of regulators called `probability` and `sign`.
+    lacks_a_column = no_columns and table.find([*VALUE, "sign"]) is not None
+    if lacks_a_column or ((no_rows or no_columns) and not with_outside):
         raise InputError(
             f"{source} is read as a matrix, but its rows ({examples(row_names)}) and columns "
             f"({examples(table.header[1:])}) do not both name genes such as {examples(index.genes)}."

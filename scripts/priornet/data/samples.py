@@ -1,6 +1,7 @@
 """The sample sheet: which samples there are, and their series and times."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -71,9 +72,10 @@ def repeated(names: list[str]) -> list[str]:
 
 
 def one_spelling(labels: list[str]) -> list[str]:
-    """Labels that differ only in case become one."""
-    spelling = {label.casefold(): label for label in sorted(set(labels), reverse=True)}
-    return [spelling[label.casefold()] for label in labels]
+    """Labels that differ only in case, spacing or the encoding of their letters become one."""
+    keys = {label: " ".join(unicodedata.normalize("NFKC", label).casefold().split()) for label in set(labels)}
+    spelling = {keys[label]: label for label in sorted(keys, reverse=True)}
+    return [spelling[keys[label]] for label in labels]
 
 
 def is_numeric(cells: list[str]) -> bool:

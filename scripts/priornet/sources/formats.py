@@ -49,6 +49,7 @@ def read_rda(path: Path) -> dict[str, Any]:
 
     with reading(path, "an R data file"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Unknown encoding")
+        warnings.filterwarnings("ignore", 'Missing constructor for R class "tbl')  # read as a data frame
         return rdata.read_rda(path)
 
 
