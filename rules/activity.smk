@@ -5,7 +5,9 @@
 rule find_drivers:
     input:
         data=lambda w: data_for(w.dataset, dataset_of(w).methods[0]),
-        network=lambda w: rules.gather.output.network.format(dataset=w.dataset, method=dataset_of(w).methods[0]),
+        network=lambda w: rules.gather.output.network.format(
+            dataset=w.dataset, method=dataset_of(w).methods[0]
+        ),
     output:
         activities="results/{dataset}/activities.tsv",
         regulators=report(

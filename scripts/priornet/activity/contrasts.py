@@ -46,12 +46,14 @@ class Comparison:
     q_values: np.ndarray  # (rows, regulators), from all rows together; NaN without replicates
 
     @classmethod
-    def of(cls, differences: dict, tested: bool, weights: np.ndarray | None = None) -> "Comparison":
+    def of(cls, differences: dict, units: Units, row_weights: np.ndarray, tested: bool = True) -> "Comparison":
+        """Activities that vary more get more of the allowed false discoveries, which is fair since no label is
+        used for it (Bourgon et al. 2010).
+        """
         effects = np.array([one.effects for one in differences.values()])
-        p_values = np.array([one.p_values() for one in differences.values()])
-        if weights is not None:
-            p_values = np.minimum(p_values * (weights.mean() / weights)[:, None], 1)  # Genovese et al. 2006
-        return cls(list(differences), effects, q_values(p_values if tested else p_values * np.nan))
+        weights = np.outer(row_weights, units.activities.var(axis=1) + 1e-12)
+        p_values = np.array([one.p_values() for one in differences.values()]) * weights.mean() / weights
+        return cls(list(differences), effects, q_values(np.minimum(p_values, 1 if tested else np.nan)))
 
 
 def compare_conditions(experiment: Experiment, activities: np.ndarray, contrast: Contrast) -> Comparison:
@@ -74,7 +76,7 @@ def compare_conditions(experiment: Experiment, activities: np.ndarray, contrast:
 
     differences = {np.nan: difference(np.isin(times, shared) | (not len(shared)))}
     if sheet.times is None or not len(shared):
-        return Comparison.of(differences, units.replicated)
+        return Comparison.of(differences, units, np.ones(1), units.replicated)
     differences |= {time: difference(times == time) for time in shared.tolist()}
     each = list(differences.values())[1:]
     if len(set(units.series)) == 1 and (freedom := sum(one.freedom for one in each)):
@@ -84,7 +86,7 @@ def compare_conditions(experiment: Experiment, activities: np.ndarray, contrast:
             time: replace(one, squares=squares, freedom=freedom) for time, one in differences.items()
         }
     # The overall rows get half of the false discoveries that are allowed, and the times share the rest.
-    return Comparison.of(differences, units.replicated, np.array([len(each), *[1] * len(each)]))
+    return Comparison.of(differences, units, np.array([len(each), *[1] * len(each)]), units.replicated)
 
 
 def _difference(units: Units, rows: np.ndarray, case: np.ndarray, strata: list) -> Difference:
@@ -108,4 +110,4 @@ def compare_groups(experiment: Experiment, activities: np.ndarray) -> Comparison
         group: Difference.of(units.activities, groups == group, nuisance)
         for group in sorted(set(groups.tolist()))
     }
-    return Comparison.of(differences, tested=True)
+    return Comparison.of(differences, units, np.ones(len(differences)))

@@ -41,7 +41,8 @@ def drivers(
     else:
         p_values = stats.gamma.sf(changes[real], mean**2 / variance, scale=variance / mean)
     scores = (changes - noise)[real].clip(min=0) / mean
-    return scores, q_values(np.where(counts >= FEWEST_TARGETS, p_values, np.nan))
+    # Regulons overlap, and an F-test's far tail is only roughly right, so the stricter rate is given.
+    return scores, q_values(np.where(counts >= FEWEST_TARGETS, p_values, np.nan), "by")
 
 
 def _curves(cells: list[tuple]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Linear models of many activities at once, and false discovery rates."""
 
 from collections.abc import Hashable, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -41,11 +42,11 @@ def residual_squares(values: np.ndarray, *bases: np.ndarray) -> tuple[np.ndarray
     return np.square(values - values @ basis.T @ basis).sum(axis=1) + 1e-12, values.shape[1] - len(basis)
 
 
-def q_values(p_values: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's. NaN stands for no test."""
+def q_values(p_values: np.ndarray, method: Literal["bh", "by"] = "bh") -> np.ndarray:
+    """Benjamini and Hochberg's, or Benjamini and Yekutieli's stricter ones. NaN stands for no test."""
     from scipy.stats import false_discovery_control
 
     found, tested = p_values.copy(), ~np.isnan(p_values)
     if tested.any():
-        found[tested] = false_discovery_control(p_values[tested])
+        found[tested] = false_discovery_control(p_values[tested], method=method)
     return found

@@ -30,6 +30,8 @@ class Aliases:
     symbols: dict[str, str] = field(default_factory=dict)
 
     def ids(self, name: str) -> tuple[str, ...]:
+        if not self.tiers:
+            return ()
         key = fold(name)
         if ensembl := ENSEMBL.fullmatch(key):
             key = ensembl[1]
@@ -43,7 +45,7 @@ class Aliases:
     def measured_by(self, row: str) -> tuple[str, ...]:
         """An Ensembl gene that spans several of NCBI's measures them all; an ambiguous alias, none."""
         found = self.ids(row)
-        return found if len(found) == 1 or ENSEMBL.fullmatch(fold(row)) else ()
+        return found if len(found) <= 1 or ENSEMBL.fullmatch(fold(row)) else ()
 
 
 @dataclass(frozen=True)

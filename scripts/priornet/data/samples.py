@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -113,10 +114,22 @@ def sheet_from_columns(table: Table, samples: list[str], describing: Collection[
     if time is None:
         audit.note(f"{source} has no time column, so the data are read as steady-state.")
         return Sheet(source, samples, labels, None, columns)
-    times = parse_times(table.text(time), samples, source)
-    blank = [name for name, label in zip(samples, labels, strict=True) if not label]
-    shared_start = [name for name, time in zip(samples, times, strict=True) if time == times.min()]
-    if any(labels) and blank and blank != shared_start:
+    typed, perturbed = table.text(time), table.find(PERTURBED)
+    # A perturbed sample without a time is a steady state: a course of one point, beside the others' starts.
+    steady = np.isin(np.char.lower(typed), MISSING.to_pylist()) & (perturbed is not None)
+    steady &= ~np.isin(labels, [label for label in compress(labels, ~steady) if label])  # or it is a slip
+    if steady.all():
+        return Sheet(source, samples, labels, None, columns)
+    times = np.empty(len(samples))
+    times[~steady] = parse_times(list(compress(typed, ~steady)), list(compress(samples, ~steady)), source)
+    times[steady] = times[~steady].min()
+    blank = [name for name, label in compress(zip(samples, labels, strict=True), ~steady) if not label]
+    shared_start = list(compress(samples, (times == times.min()) & ~steady))
+    if steady.any():
+        audit.note(f"{source}: {steady.sum()} samples have no time, and are read as steady states.")
+        series_of = zip(samples, labels, steady, strict=True)
+        labels = [f"steady {name}" if alone else label or "course" for name, label, alone in series_of]
+    if blank and blank != shared_start and len(blank) < (~steady).sum():
         raise InputError(f"{source}: samples {examples(blank)} have no series. Fill in every row.")
     if series is not None and header_key(table.header[series]) != "series":
         audit.note(f"{source}: the column '{table.header[series]}' names the series.")

@@ -108,7 +108,7 @@ class Rows:
         return np.stack(parts, axis=1)
 
     def unknowns(self, target: int) -> np.ndarray:
-        """(gaps, rows): a free covariate for each missing or perturbed value of the target, which takes it out of the fit."""
+        """(gaps, rows): free covariates that take the target's missing and perturbed values out of the fit."""
         earlier, later = self.data.experiment.rows
         missing = np.flatnonzero(~self.data.experiment.regulated[target])[:, None]
         if self.data.experiment.times is None:

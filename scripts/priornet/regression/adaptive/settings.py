@@ -15,7 +15,7 @@ from priornet.regression.adaptive.tempering import inflation, unrest
 
 SHAPES = np.array([3, 1, 1, 1]) / 6
 """The shares of the linear effect and the three saturating ones, before the data."""
-MOST_REGULATORS_WITH_SHAPES = 150
+MOST_PAIRS_WITH_SHAPES = 250_000
 """Shapes take four times as long, and on real genomes they gain nothing."""
 TARGETS_BEHIND_SHAPES, EDGES_BEHIND_EFFECT_SIZE = 10, 2
 """What the starting values are worth."""
@@ -35,7 +35,8 @@ class Settings:
     @classmethod
     def first(cls, data: Dataset, adjusted: Adjusted, left_out: Collection[str]) -> "Settings":
         rows = Rows(data, adjusted.levels, Dynamics(even="gaps" in left_out))
-        saturating = "saturation" not in left_out and len(data.regulators) <= MOST_REGULATORS_WITH_SHAPES
+        pairs = len(data.regulators) * len(data.genes)
+        saturating = "saturation" not in left_out and pairs <= MOST_PAIRS_WITH_SHAPES
         misfit = USUAL_INFLATION if data.experiment.is_time_series and "tempering" not in left_out else 1
         fit = Fit(SHAPES if saturating else np.ones(1), heat=_heat(adjusted.structure, rows, misfit))
         return cls(Regression.of(rows, saturating, adjusted), fit)
