@@ -46,7 +46,9 @@ class Comparison:
     q_values: np.ndarray  # (rows, regulators), from all rows together; NaN without replicates
 
     @classmethod
-    def of(cls, differences: dict, units: Units, row_weights: np.ndarray, tested: bool = True) -> "Comparison":
+    def of(
+        cls, differences: dict, units: Units, row_weights: np.ndarray, tested: bool = True
+    ) -> "Comparison":
         """Activities that vary more get more of the allowed false discoveries, which is fair since no label is
         used for it (Bourgon et al. 2010).
         """

@@ -8,7 +8,7 @@ import numpy as np
 
 from priornet.data.experiment import Experiment
 from priornet.data.vectors import evenly, orthonormal, standardise, without, z_scores
-from priornet.design.factors import GENES_PER_FACTOR, hidden_factors
+from priornet.design.factors import GENES_PER_FACTOR, hidden_factors, moving_most
 from priornet.design.levels import (
     replicate_noise,
     sample_covariates,
@@ -123,6 +123,7 @@ def _calmed(levels: np.ndarray, experiment: Experiment, lost: int) -> tuple[np.n
     if may_whiten and len(factors) > FEW_FACTORS and unrest(profiles, factors) > CALM:
         factors = factors[:0]
     before = after = unrest(profiles, factors)
+    factors = moving_most(factors, profiles)
     levels = without(levels, factors)
     if may_whiten and before > CALM:
         levels = whitened(levels, sample, experiment, lost + len(factors), copies)

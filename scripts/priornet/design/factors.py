@@ -1,13 +1,13 @@
 """Hidden factors: unmeasured causes, such as a batch or a growth rate, that move most genes at once.
 
 The genes' correlations are split into a part of low rank and a sparse rest. The rank is the lowest that calms
-the typical pair about as well as any does. Taking out a hub calms nothing, so a hub is never taken for a factor.
+the typical pair about as well as any does. Taking out an ordinary hub calms nothing, so it is not taken for a factor.
 """
 
 import numpy as np
 
 from priornet.data.experiment import Experiment
-from priornet.data.vectors import without
+from priornet.data.vectors import orthonormal, without
 from priornet.design.news import CALM, News
 
 RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20)
@@ -15,7 +15,9 @@ GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4
 """With fewer, a factor would fit noise and single genes."""
 LEFT_IN_TIME_SERIES = 1.2
 """The unrest that may stay once there are factors. A hub causes less of it there, and a factor does more harm."""
-ROUNDS = 12
+ROUNDS, TURNS = 12, 50
+LEAST_EVEN = 0.08
+"""The lower tertile of the squared loadings over their mean: 0.19 for normal loadings, and near 0 for a hub's."""
 
 
 def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copies: float) -> np.ndarray:
@@ -31,6 +33,25 @@ def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copi
     if unrest[0] <= CALM * min(unrest):
         return fits[0]
     return next(fit for fit, value in zip(fits, unrest, strict=True) if value <= allowed * min(unrest))
+
+
+def moving_most(factors: np.ndarray, profiles: np.ndarray) -> np.ndarray:
+    """Without those that leave a third of the genes alone, as a hub at the top of a cascade does.
+
+    Varimax first turns the factors so that each moves as few genes as it can.
+    """
+    if not len(factors):
+        return factors
+    loadings, scores = np.linalg.qr(profiles @ orthonormal(factors).T)
+    turn = np.eye(loadings.shape[1])
+    for _ in range(TURNS):
+        turned = loadings @ turn
+        left, _, right = np.linalg.svd(loadings.T @ (turned**3 - turned * np.mean(turned**2, axis=0)))
+        turn = left @ right
+    squares = np.square(loadings @ turn)
+    return (turn.T @ scores @ orthonormal(factors))[
+        np.quantile(squares, 1 / 3, axis=0) > LEAST_EVEN * squares.mean(axis=0)
+    ]
 
 
 def _robust_factors(profiles: np.ndarray, rank: int) -> np.ndarray:
