@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 
 import priornet
@@ -52,10 +53,17 @@ def test_the_readmes_own_data_commands_end_in_the_report(installed, tmp_path):
         subprocess.run([sys.executable, "-c", code], cwd=tmp_path / "demo", env=installed, check=True)
 
 
-def test_the_tutorial(installed, tmp_path):
-    shell("\n".join(blocks("docs/tutorial.md", "bash")), tmp_path, installed)
-    edges = read_edges(tmp_path / "course/results/course/bma-adaptive/edges.tsv")
-    assert edges.selected.sum() > 10 and edges.prior.notna().all()
+def test_the_tutorial(installed, mirror, tmp_path):
+    output = shell("
+".join(blocks("docs/tutorial.md", "bash")), tmp_path, installed)
+    results = tmp_path / "liver/results/liver"
+    drivers = pd.read_csv(results / "regulators.tsv", sep="	", index_col="symbol")[:5]
+    assert (drivers.q_value[["Clock", "Arntl"]] < 0.05).all()
+    riser = pd.read_csv(results / "contrasts.tsv", sep="	").iloc[0]
+    assert (riser.symbol, riser.effect > 0, riser.q_value < 0.05) == ("Ppara", True, True)
+    assert re.search(r"	1	Clock	Dbp	both
+", output)
+    assert pd.read_csv(results / "activities.tsv", sep="	", index_col=0).shape[1] == 36
 
 
 def test_the_manual_names_every_method_and_option_and_its_links_hold():

@@ -1,5 +1,6 @@
-"""The default method on real data. `snakemake benchmark` has all tasks and folds."""
+"""The default method and the activities on real data. `snakemake benchmark` has all tasks and folds."""
 
+import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
 
@@ -42,3 +43,19 @@ def test_on_rapamycin_it_keeps_up_with_its_prior(rapamycin, public_table):
         for method in ("bma-adaptive", "prior-only")
     )
     assert default >= 0.98 * baseline
+
+
+def test_activities_point_to_the_deleted_yeast_tf(mirror):
+    def read(name):
+        return pd.read_csv(f"{mirror}/kemmeren2014/{name}.csv", header=None)
+
+    genes, strains, tfs = (read(f"hk_{kind}")[0] for kind in ("gene_list", "sample_list_all", "tf_list"))
+    expression = (
+        read("hk_expression_all").set_axis(genes).set_axis([f"s{i:03}" for i in strains.index], axis=1)
+    )
+    prior = read("zev15_binary_cs_corr_signed").set_axis(genes).set_axis(tfs, axis=1).T
+    found = priornet.activities(expression, prior)
+    ranks = found.div(found.std(axis=1), axis=0).abs().rank(ascending=False)
+    assert (
+        1 / pd.Series([ranks.loc[tf].iloc[i] for i, tf in strains[strains.isin(tfs)].items()])
+    ).mean() > 0.72

@@ -160,6 +160,17 @@ def test_prior_only_uses_no_expression_and_all_the_knowledge():
     assert unlisted.idxmax() == study.truth().regulator.mode()[0]
 
 
+@pytest.mark.parametrize("role", ["prior", "known"])
+@pytest.mark.parametrize("listed", [2, 100])
+def test_knowledge_of_one_regulator_does_not_give_it_every_gene(role, listed):
+    study = regulons(0, genes=200)
+    edges = pd.DataFrame({"regulator": "G001", "target": study.expression.index[-listed:]})
+    found = priornet.infer(
+        study.expression, regulators=study.regulators, method="prior-only", **{role: edges}
+    )
+    assert found.probability[found.support == "data"].max() < 0.3
+
+
 def test_support_says_what_was_known_before():
     study = time_course(genes=30, series=40)
     truth, false = study.truth(), study.pairs(study.weights).query("probability == 0 and regulator != target")

@@ -42,16 +42,16 @@ def moving_most(factors: np.ndarray, profiles: np.ndarray) -> np.ndarray:
     """
     if not len(factors):
         return factors
-    loadings, scores = np.linalg.qr(profiles @ orthonormal(factors).T)
+    basis = orthonormal(factors)
+    loadings, scores = np.linalg.qr(profiles @ basis.T)
     turn = np.eye(loadings.shape[1])
     for _ in range(TURNS):
         turned = loadings @ turn
         left, _, right = np.linalg.svd(loadings.T @ (turned**3 - turned * np.mean(turned**2, axis=0)))
         turn = left @ right
     squares = np.square(loadings @ turn)
-    return (turn.T @ scores @ orthonormal(factors))[
-        np.quantile(squares, 1 / 3, axis=0) > LEAST_EVEN * squares.mean(axis=0)
-    ]
+    even = np.quantile(squares, 1 / 3, axis=0) > LEAST_EVEN * squares.mean(axis=0)
+    return turn.T[even] @ scores @ basis
 
 
 def _robust_factors(profiles: np.ndarray, rank: int) -> np.ndarray:

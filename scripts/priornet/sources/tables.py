@@ -132,6 +132,8 @@ TABLES = {
         for network in range(1, 6)
         for part in ("expression", "samples", "reference")
     },
+    "liver-clock/expression": _reader("liver.expression", "liver-clock"),
+    "liver-clock/samples": _reader("liver.samples", "liver-clock"),
     "pancreas/expression": _reader("pancreas.expression", "pancreas", "trrust"),
     "e-mtab-412/expression": _yeast("mage_tab.expression", "e-mtab-412"),
     "e-mtab-412/samples": _reader("mage_tab.samples", "e-mtab-412/E-MTAB-412.sdrf.txt"),

@@ -16,6 +16,7 @@ MOST_BASE_RATE = 0.25
 """In a small network the base rate would make every other pair an edge."""
 MOST_EXPECTED = 1.5 * REGULATORS_PER_GENE
 """Regulators of a gene. A prior that lists more, as motif scans do, ranks pairs but is no probability."""
+UNLISTED_PER_LISTED, MOST_UNLISTED_ODDS = 4.0, 0.25
 PAIRS_SAMPLED = 500_000
 
 
@@ -75,6 +76,7 @@ class Belief:
             studied[gene] |= row.any()
         shares = (counts + 0.5) / (counts + 0.5).sum()
         base = float(logit(min(base_rate(count), MOST_BASE_RATE)))
+        studied_more = (known_counts + 1) / (len(slots) * shares + 1)
         belief = cls(
             data,
             base=base,
@@ -83,7 +85,7 @@ class Belief:
             studied=studied,
             scale=min(1.0, MOST_EXPECTED * studied.sum() / max(counts.sum() - forced, 1)),
             counts=counts,
-            study=np.log((known_counts + 1) / (len(slots) * shares + 1)),
+            study=np.log(np.minimum(studied_more, 1 + _most_busy(known_counts, genes, base))),
             reverse=(
                 prior and prior.reversed(data.regulators, data.slot),
                 known.reversed(data.regulators, data.slot),
@@ -120,7 +122,10 @@ class Belief:
         """
         if not self.counts.any():
             return self.counts
-        return np.log(self.scale * (1 + self.counts / self.counts.mean()) / 2)
+        busy = np.minimum(
+            self.counts / self.counts.mean(), _most_busy(self.counts, len(self.studied), self.base)
+        )
+        return np.log(self.scale * (1 + busy) / 2)
 
     def of_many(self, targets: np.ndarray) -> Terms:
         """(targets, regulators), as if each were studied."""
@@ -194,3 +199,8 @@ class Belief:
             listed = self.listed(target)
             row[listed] = expit(self.terms(target).log_odds(1)[listed])
         return claims
+
+
+def _most_busy(counts: np.ndarray, genes: int, base: float) -> np.ndarray:
+    """Over the base odds. Knowledge of only a few regulators must not make them the regulators of every gene."""
+    return np.minimum(UNLISTED_PER_LISTED * counts / genes, MOST_UNLISTED_ODDS) / np.exp(base)

@@ -1,0 +1,261 @@
+"""Activities, drivers, contrasts and interventions."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from anndata import AnnData
+from scipy import sparse, stats
+
+import priornet
+from priornet.activity import contrasts
+from priornet.activity.analysis import analyse
+from priornet.activity.targets import Targets
+from priornet.data.load import load_dataset
+from priornet.methods.registry import resolve
+from priornet.running.inference import infer_network
+from priornet.simulate.networks import random_network
+from priornet.simulate.study import Study
+from support import by_pair, precision, regulons
+
+GENES = [f"g{i:03}" for i in range(600)]
+CONTRAST = {"contrasts": {"effect": {"column": "condition", "case": "act", "control": "ctr"}}}
+
+
+def prior_of(rng, sizes=(12,) * 20):
+    """Regulators that have no row. A fifth of the edges repress."""
+    return pd.DataFrame(
+        [
+            (f"R{i:02}", target, rng.choice([1, -1], p=[0.8, 0.2]))
+            for i, size in enumerate(sizes)
+            for target in rng.choice(GENES, size, replace=False)
+        ],
+        columns=["regulator", "target", "sign"],
+    )
+
+
+def expression_of(rng, prior, samples, **activities):
+    samples = list(samples)
+    values = pd.DataFrame(rng.normal(size=(len(GENES), len(samples))), GENES, samples)
+    for regulator, activity in activities.items():
+        edges = prior[prior.regulator == regulator]
+        values.loc[edges.target] += np.outer(edges["sign"], activity)
+    return values
+
+
+def two_arms(units, times=(0, 2, 6), paired=False):
+    rows = [(arm, time, unit) for arm in ("act", "ctr") for time in times for unit in range(units)]
+    sheet = pd.DataFrame(rows, columns=["condition", "time", "donor"])
+    sheet.insert(0, "sample", [f"s{i:03}" for i in range(len(sheet))])
+    return sheet if paired else sheet.drop(columns="donor")
+
+
+def findings_of(expression, sheet, prior, **keys):
+    loaded = load_dataset(expression, sheet, prior=prior, **keys)
+    assert not loaded.audit.problems
+    return analyse(loaded.data, None, 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_activities_follow_the_truth_and_beat_a_plain_sum_when_half_the_targets_are_wrong(seed):
+    rng = np.random.default_rng(seed)
+    prior = prior_of(rng)
+    truth = pd.DataFrame(rng.normal(size=(20, 100)), prior.regulator.unique())
+    expression = expression_of(rng, prior[::2], map(str, range(100)), **truth.T)
+    found = priornet.activities(expression, prior).loc[truth.index, expression.columns]
+    plain = (
+        expression.loc[prior.target]
+        .mul(prior["sign"].to_numpy(), axis=0)
+        .groupby(prior.regulator.to_numpy())
+        .sum()
+    )
+    ours, theirs = (stats.pearsonr(table, truth, axis=1).statistic.mean() for table in (found, plain))
+    assert ours > theirs > 0.7
+
+
+def test_random_genes_have_activities_of_unit_spread_at_any_size_and_in_any_order():
+    rng = np.random.default_rng(0)
+    prior = prior_of(rng, [5] * 40 + [200] * 40)
+    expression = expression_of(rng, prior, map(str, range(50))) + np.outer(
+        rng.normal(size=600), rng.normal(size=50)
+    )
+    found = priornet.activities(expression, prior)
+    assert found.std(axis=1).groupby(np.arange(80) // 40).mean().tolist() == pytest.approx([1, 1], abs=0.3)
+    pd.testing.assert_frame_equal(
+        found, priornet.activities(expression.iloc[::-1, ::-1], prior[::-1]), atol=1e-4
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_regulon_that_changes_outranks_large_ones_that_only_share_the_trend(seed):
+    rng, sheet = np.random.default_rng(seed), two_arms(3)
+    prior = prior_of(rng, [10] + [250] * 19)
+    expression = expression_of(
+        rng, prior, sheet["sample"], R00=2.0 * (sheet.condition == "act") * (sheet.time > 0)
+    )
+    expression += np.outer(rng.normal(size=600), sheet.time / 6)
+    _, found = findings_of(expression, sheet, prior, **CONTRAST)
+    assert (
+        found.drivers.regulator[0] == "R00"
+        and found.drivers.q_value[0] < 0.01
+        and found.drivers.targets[0] == 10
+    )
+    rows = found.contrasts[found.contrasts.regulator == "R00"]
+    assert rows.time.tolist()[1:] == [0, 2, 6] and np.isnan(rows.time.iloc[0])
+    assert ((rows.q_value < 0.05) & (rows.effect > 0)).tolist() == [True, False, True, True]
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_shuffled_labels_seldom_give_a_driver_or_contrast(paired):
+    passed = 0
+    for seed in range(30):
+        rng, sheet = np.random.default_rng(seed), two_arms(3, paired=paired)
+        prior = prior_of(rng)
+        expression = expression_of(rng, prior, sheet["sample"], R00=2 * rng.normal(size=len(sheet)))
+        _, found = findings_of(expression, sheet, prior, **CONTRAST)
+        passed += (found.drivers.q_value < 0.05).any() or (found.contrasts.q_value < 0.05).any()
+    assert passed <= 3
+
+
+def test_contrasts_equal_a_paired_t_test_and_a_linear_model(monkeypatch):
+    rng, seen = np.random.default_rng(0), []
+    monkeypatch.setattr(
+        contrasts.Comparison, "of", lambda differences, *_: seen.append(list(differences.values()))
+    )
+    for paired in (True, False):
+        sheet = two_arms(4, paired=paired).assign(y=rng.normal(size=24))
+        expression = pd.DataFrame(rng.normal(size=(5, 24)), list("abcde"), sheet["sample"])
+        experiment = load_dataset(expression, sheet.drop(columns="y"), **CONTRAST).data.experiment
+        contrasts.compare_conditions(experiment, sheet.y.to_numpy()[None], experiment.contrasts["effect"])
+        overall, *_, last = seen.pop()
+        if paired:
+            for found, rows in [(overall, sheet), (last, sheet[sheet.time == 6])]:
+                means = rows.pivot_table("y", "donor", "condition")
+                assert found.p_values()[0] == pytest.approx(stats.ttest_rel(means.act, means.ctr).pvalue)
+                assert found.effects[0] == pytest.approx((means.act - means.ctr).mean())
+        else:
+            fit = smf.ols(
+                "y ~ 0 + C(time) + C(time):case", sheet.assign(case=1.0 * (sheet.condition == "act"))
+            ).fit()
+            assert (last.effects[0], last.p_values()[0]) == pytest.approx(
+                (fit.params.iloc[-1], fit.pvalues.iloc[-1])
+            )
+            assert overall.p_values()[0] == pytest.approx(fit.t_test([0, 0, 0, 1, 1, 1]).pvalue)
+
+
+def test_a_shared_baseline_counts_toward_drivers_and_has_no_contrast_of_its_own():
+    rng, sheet = np.random.default_rng(0), two_arms(3, paired=True)
+    sheet = sheet[(sheet.time > 0) | (sheet.condition == "ctr")].copy()
+    sheet.loc[sheet.time == 0, "condition"] = "untreated"
+    prior = prior_of(rng)
+    moves = {"R00": 2.0 * (sheet.condition == "act"), "R01": 2.0 * (sheet.time > 0)}
+    _, found = findings_of(expression_of(rng, prior, sheet["sample"], **moves), sheet, prior, **CONTRAST)
+    assert set(found.drivers.regulator[:2]) == {"R00", "R01"}
+    assert (
+        found.contrasts.time.dropna().unique().tolist() == [2, 6]
+        and found.contrasts.regulator.iloc[0] == "R00"
+    )
+
+
+def test_a_batch_is_taken_out_of_the_activities_and_the_condition_is_not():
+    rng, sheet = np.random.default_rng(0), two_arms(12, times=[0]).drop(columns="time")
+    sheet["batch"] = ["a"] * 9 + ["b"] * 3 + ["a"] * 3 + ["b"] * 9
+    prior = prior_of(rng)
+    expression = expression_of(
+        rng, prior, sheet["sample"], R00=2.0 * (sheet.condition == "act"), R01=3.0 * (sheet.batch == "a")
+    )
+    activities, found = findings_of(expression, sheet, prior, **CONTRAST)
+    means = activities.T.groupby(sheet.condition.to_numpy()).mean()
+    assert means.R00.act - means.R00.ctr > 3 and abs(means.R01.act - means.R01.ctr) < 1
+    assert found.contrasts.regulator[found.contrasts.q_value < 0.05].tolist() == ["R00"]
+
+
+@pytest.mark.parametrize("cells", [400, 2400])
+def test_cells_get_activities_and_their_conditions_are_tested_on_donors(cells):
+    rng = np.random.default_rng(0)
+    donor, kind, prior = rng.integers(6, size=cells), rng.choice(["B", "T"], cells), prior_of(rng, [25] * 10)
+    names = [f"c{i:04}" for i in range(cells)]
+    # R02 differs between donors, by so much that their cells alone would make it a sure contrast.
+    moves = {
+        "R00": 1.5 * (kind == "B"),
+        "R01": 1.5 * (donor < 3),
+        "R02": np.array([2, -1, 1, -1, 1, -2])[donor],
+    }
+    counts = rng.poisson(np.exp(0.7 * expression_of(rng, prior, names, **moves).T.to_numpy() - 1))
+    obs = {"kind": kind, "donor": donor.astype(str), "condition": np.where(donor < 3, "act", "ctr")}
+    data = AnnData(sparse.csr_matrix(counts), pd.DataFrame(obs, names), pd.DataFrame(index=GENES))
+    activities, found = findings_of(data, None, prior, scale="counts", groups="kind", **CONTRAST)
+    assert activities.columns.tolist() == names
+    assert stats.pearsonr(activities.loc["R00"], kind == "B").statistic > 0.6
+    assert found.groups.iloc[0][["group", "regulator"]].tolist() == ["B", "R00"]
+    q_values = found.contrasts.set_index("regulator").q_value
+    assert q_values.R01 < 0.05 < q_values.R02
+    del data.obs["donor"]
+    assert findings_of(data, None, prior, scale="counts", **CONTRAST)[1].contrasts.q_value.isna().all()
+
+
+def test_the_network_extends_the_regulons():
+    study = regulons(0)
+    edges = study.truth().assign(sign=np.sign(study.weights[study.weights != 0]).astype(int))
+    data = load_dataset(
+        study.expression, prior=edges[edges.target < "G300"], regulators=study.regulators
+    ).data
+    listed, extended = (
+        Targets.of(data),
+        Targets.of(data, infer_network(resolve("bma-adaptive", {}), data, 0, "")),
+    )
+    added = (extended.weights - listed.weights).toarray()
+    assert (added != 0).sum() > 30 and (np.sign(added) == np.sign(study.weights.T))[added != 0].mean() > 0.8
+
+
+def test_a_prior_without_a_target_among_the_genes_is_refused():
+    expression = expression_of(np.random.default_rng(0), None, "abcd")
+    with pytest.raises(priornet.InputError, match="No regulator has a target"):
+        priornet.activities(expression, None)
+
+
+def knock_outs(seed, genes=40):
+    """Each gene set low in one sample of a noisy cascade."""
+    rng = np.random.default_rng(seed)
+    weights = np.triu(random_network(genes, genes, rng, parents=2.5))
+    levels = 0.3 * rng.normal(size=(genes, genes))
+    for gene in range(genes):
+        levels[:, gene] += 0.6 * levels @ weights[:, gene]
+        levels[gene, gene] = -3
+    study = Study.of(levels, weights)
+    return study, study.sheet().assign(perturbed=study.expression.index)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_knock_outs_give_direction_and_sign(seed):
+    study, sheet = knock_outs(seed)
+    edges = priornet.infer(study.expression, sheet)
+    assert precision(edges, study) > 1.3 * precision(priornet.infer(study.expression), study)
+    truth = by_pair(study.truth()).index
+    forward, backward = (by_pair(edges).loc[pairs] for pairs in (truth, truth.swaplevel()))
+    assert forward.probability.mean() > 10 * backward.probability.mean()
+    assert (forward["sign"] == np.sign(study.weights[study.weights != 0])).mean() > 0.8
+
+
+def test_one_knock_out_does_not_claim_all_that_it_moves():
+    rng = np.random.default_rng(0)
+    levels = rng.normal(size=(8, 300))
+    levels[:4, ::3] -= 6 * rng.choice([-1, 1], 100)
+    study = Study.of(levels, np.zeros((30, 300)))
+    sheet = study.sheet().assign(perturbed=["G001"] * 4 + ["WT"] * 4)
+    listed = pd.DataFrame({"regulator": "G001", "target": ["G004", "G005"]})
+    edges = by_pair(priornet.infer(study.expression, sheet, listed, study.regulators))
+    assert (
+        edges.selected.sum() <= 5
+        and edges.probability["G001", "G004"] > 0.5 > edges.probability["G001", "G005"]
+    )
+
+
+def test_steady_perturbed_samples_may_stand_beside_a_time_course_but_a_slip_may_not():
+    study, sheet = knock_outs(0, genes=12)
+    sheet = sheet.assign(series=["a"] * 4 + [""] * 8, time=["0", "1", "2", "3"] + [""] * 8)
+    sheet.loc[:3, "perturbed"] = ""
+    experiment = load_dataset(study.expression, sheet).data.experiment
+    assert (len(experiment.rows[0]), len(experiment.perturbed), len(experiment.series)) == (3, 8, 12)
+    sheet.loc[2, "time"] = ""
+    assert "has the time ''" in load_dataset(study.expression, sheet).audit.problems[0]
