@@ -12,7 +12,7 @@ import pytest
 
 import priornet
 from priornet.methods.registry import METHODS
-from support import ROOT, read_edges
+from support import EXAMPLE, ROOT
 
 
 def blocks(page, language):
@@ -54,16 +54,25 @@ def test_the_readmes_own_data_commands_end_in_the_report(installed, tmp_path):
 
 
 def test_the_tutorial(installed, mirror, tmp_path):
-    output = shell("
-".join(blocks("docs/tutorial.md", "bash")), tmp_path, installed)
+    output = shell("\n".join(blocks("docs/tutorial.md", "bash")), tmp_path, installed)
     results = tmp_path / "liver/results/liver"
-    drivers = pd.read_csv(results / "regulators.tsv", sep="	", index_col="symbol")[:5]
+    drivers = pd.read_csv(results / "regulators.tsv", sep="\t", index_col="symbol")[:5]
     assert (drivers.q_value[["Clock", "Arntl"]] < 0.05).all()
-    riser = pd.read_csv(results / "contrasts.tsv", sep="	").iloc[0]
+    riser = pd.read_csv(results / "contrasts.tsv", sep="\t").iloc[0]
     assert (riser.symbol, riser.effect > 0, riser.q_value < 0.05) == ("Ppara", True, True)
-    assert re.search(r"	1	Clock	Dbp	both
-", output)
-    assert pd.read_csv(results / "activities.tsv", sep="	", index_col=0).shape[1] == 36
+    assert "\t1\tClock\tDbp\tboth\n" in output
+    assert pd.read_csv(results / "activities.tsv", sep="\t", index_col=0).shape[1] == 36
+
+
+def test_the_examples_count_table_and_sheet_are_read():
+    edges = priornet.infer(
+        EXAMPLE / "rnaseq_counts.tsv",
+        EXAMPLE / "rnaseq_samples.csv",
+        EXAMPLE / "binding.tsv",
+        EXAMPLE / "regulators.txt",
+        scale="counts",
+    )
+    assert edges.selected.sum() > 10 and edges.prior.notna().all()
 
 
 def test_the_manual_names_every_method_and_option_and_its_links_hold():

@@ -27,7 +27,7 @@ from priornet.weighing.coregulation import Coregulation
 from priornet.weighing.dependence import Dependence
 from priornet.weighing.hubs import SPREADS
 from priornet.weighing.interventions import Interventions
-from priornet.weighing.model import Findings, Weighing
+from priornet.weighing.model import Surveyed, Weighing
 
 FORCED = 1e6
 """The log-odds of an edge with prior 1. It is finite, so that forced edges that form a cycle can give way."""
@@ -83,7 +83,7 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     weighing = Weighing.learn(
         Dependence(belief, Interventions.of(data, adjusted.rooted), reversible=False, hub_spreads=SPREADS),
         Coregulation.of(belief, destroyed.profiles(experiment)),
-        Findings(
+        Surveyed(
             np.arange(genes),
             _log_factors(surveyed, log_odds[:genes], children[:genes], adjusted)[:, data.regulators],
             news.news @ news.past[data.regulators].T,

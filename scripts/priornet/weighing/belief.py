@@ -17,7 +17,8 @@ MOST_BASE_RATE = 0.25
 MOST_EXPECTED = 1.5 * REGULATORS_PER_GENE
 """Regulators of a gene. A prior that lists more, as motif scans do, ranks pairs but is no probability."""
 UNLISTED_PER_LISTED, MOST_UNLISTED_ODDS = 4.0, 0.25
-PAIRS_SAMPLED = 500_000
+"""A listed edge counts a half, and a count has half the say, so this allows as many edges again as are listed."""
+PAIRS_SAMPLED, FEWEST_GENES_SAMPLED = 500_000, 200
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Belief:
     scale: float
     """The share of the prior's pairs that can be edges at all."""
     counts: np.ndarray
-    """(regulators,): the number of targets that the prior and the known edges give each."""
+    """(regulators,): the number of targets that the prior expects of each."""
     study: np.ndarray
     """(regulators,): the log of its known targets, over those that the prior would lead one to expect."""
     reverse: tuple[Prior | None, Prior]
@@ -93,9 +94,10 @@ class Belief:
         )
         return belief.reweighted(1.0 if weight is None else weight)
 
-    def sample(self) -> np.ndarray:
-        """Studied genes, as many as are quick to learn from."""
-        return evenly(np.flatnonzero(self.studied), max(PAIRS_SAMPLED // len(self.counts), 200))
+    @property
+    def sample_size(self) -> int:
+        """As many genes as are quick to learn from."""
+        return max(PAIRS_SAMPLED // len(self.counts), FEWEST_GENES_SAMPLED)
 
     def studied_first(self, genes: np.ndarray, most: int) -> np.ndarray:
         """A sample of these genes, of which up to half are the studied ones that weights are learned from."""
@@ -104,14 +106,13 @@ class Belief:
 
     def reweighted(self, weight: float, unlisted_shift: float = 0.0) -> "Belief":
         usual = np.full(len(self.counts), expit(self.base))
-        if len(sample := self.sample()):
+        if len(sample := evenly(np.flatnonzero(self.studied), self.sample_size)):
             terms = self.of_many(sample)
             # The listed edges show what an unstudied gene has only so far as the list proves complete.
             complete = 1 - np.exp(unlisted_shift)
             claims = expit(terms.log_odds(weight, unlisted_shift))
-            usual = complete * claims.mean(axis=0) + (1 - complete) * expit(
-                self.base + self.shift + self.study + weight * self.busy
-            )
+            unlisted = expit(self.base + self.shift + self.study + weight * self.busy)
+            usual = complete * claims.mean(axis=0) + (1 - complete) * unlisted
         return replace(self, weight=weight, unlisted_shift=unlisted_shift, usual=usual.clip(1e-12, 1 - 1e-12))
 
     @cached_property

@@ -46,7 +46,7 @@ class Coregulation:
             belief, embedding(values, np.flatnonzero(experiment.measurable)), teachers, slots
         )
 
-        sample = evenly(teachers, max(PAIRS_SAMPLED // len(slots), 200))
+        sample = evenly(teachers, max(PAIRS_SAMPLED // len(slots), belief.sample_size))
         labels = belief.claims(sample)[:, slots]
         top, pseudo = labels.max() + 1e-12, PSEUDO_TARGETS / len(sample)
         labels /= top

@@ -12,7 +12,6 @@ from priornet.data.edges import reaches
 from priornet.data.vectors import evenly
 from priornet.design.news import News
 from priornet.priors.log_odds import expit
-from priornet.weighing.belief import PAIRS_SAMPLED
 from priornet.weighing.checks import Destroyed, held_out_recovery
 from priornet.weighing.coregulation import Coregulation
 from priornet.weighing.dependence import Dependence, Odds
@@ -21,7 +20,7 @@ from priornet.weighing.weights import Weights, fit_weights
 
 
 @dataclass(frozen=True)
-class Findings:
+class Surveyed:
     """What an engine's regression found for some targets. The arrays are (targets, regulators)."""
 
     targets: np.ndarray
@@ -43,7 +42,7 @@ class Weighing:
         cls,
         dependence: Dependence,
         coregulation: Coregulation,
-        found: Findings,
+        found: Surveyed,
         news: News | None,
         least_hidden: float,
         prior_weight: float | None,
@@ -59,16 +58,16 @@ class Weighing:
         belief, weights = dependence.belief, Weights.given(prior_weight, data_weight)
         model = cls(dependence, coregulation, Signs.untaught(belief), weights, {})
         taught = np.flatnonzero(belief.studied[found.targets])
-        taught = evenly(taught, max(PAIRS_SAMPLED // len(belief.counts), 200))
+        taught = evenly(taught, belief.sample_size)
         if not len(taught):
             return model
         genes, log_factors = found.targets[taught], found.log_factors[taught]
         regression = dependence.evidence(dependence.odds_of_many(genes), log_factors)
         evidence = np.array([regression, coregulation.evidence(genes)])
-        findings = (belief.base + regression - np.median(regression, axis=0).clip(min=0) > 0).sum() / len(
-            genes
+        unaided = belief.base + regression - np.median(regression, axis=0).clip(min=0) > 0  # hub terms aside
+        weights = fit_weights(
+            belief.of_many(genes), evidence, unaided.sum() / len(genes), prior_weight, data_weight
         )
-        weights = fit_weights(belief.of_many(genes), evidence, findings, prior_weight, data_weight)
         dependence = replace(dependence, belief=belief.reweighted(weights.prior, weights.unlisted_shift))
         from_data = weights.regression * evidence[0] + weights.coregulation * evidence[1]
         model = replace(
@@ -96,10 +95,11 @@ class Weighing:
 
     def _data_log_odds(self, row: int, odds: Odds, log_factors: np.ndarray) -> np.ndarray:
         """`row` is the target's in `coregulation`."""
-        regression = self.dependence.evidence(odds, log_factors)
-        return self.weights.regression * regression + self.weights.coregulation * self.coregulation.evidence(
-            row
+        regression, coregulation = (
+            self.dependence.evidence(odds, log_factors),
+            self.coregulation.evidence(row),
         )
+        return self.weights.regression * regression + self.weights.coregulation * coregulation
 
     def columns(
         self, target: int, odds: Odds, log_factors: np.ndarray, coefficients: np.ndarray

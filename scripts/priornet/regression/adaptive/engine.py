@@ -23,7 +23,7 @@ from priornet.weighing.coregulation import Coregulation
 from priornet.weighing.dependence import Dependence, Odds
 from priornet.weighing.hubs import SPREADS
 from priornet.weighing.interventions import Interventions
-from priornet.weighing.model import Findings, Weighing
+from priornet.weighing.model import Surveyed, Weighing
 
 TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS = 100, 2_000_000
 SURVEY_STEPS, LEAST_SHARE_OF_STEPS = 150, 0.1
@@ -60,7 +60,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     few = evenly(usable, TARGETS_FOR_SETTINGS)
     settings = settings.refitted(few, survey(few), left_out)
     found = survey(few)
-    dependence = dependence.with_hubs(few, _findings(few, found).log_factors)
+    dependence = dependence.with_hubs(few, _surveyed(few, found).log_factors)
     settings = settings.refitted(few, found, left_out)
 
     many = belief.studied_first(usable, max(TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS // len(data.regulators)))
@@ -69,7 +69,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     weighing = Weighing.learn(
         dependence,
         learn_coregulation(belief, destroyed.profiles(experiment)),
-        _findings(many, survey(many)),
+        _surveyed(many, survey(many)),
         None if "hidden-causes" in left_out else News.of(adjusted.levels, experiment),
         adjusted.structure.hidden_share(settings.unrest),
         options.prior_weight,
@@ -100,8 +100,8 @@ def _evidence(settings: Settings, seed: int, target: int, odds: Odds, steps: int
     return regression.evidence(target, odds.either, settings.fit, steps, random)
 
 
-def _findings(targets: np.ndarray, found: list[Evidence]) -> Findings:
-    return Findings(
+def _surveyed(targets: np.ndarray, found: list[Evidence]) -> Surveyed:
+    return Surveyed(
         targets, np.array([one.log_factors for one in found]), np.array([one.coefficients for one in found])
     )
 
