@@ -6,6 +6,7 @@ import shutil
 import pandas as pd
 
 import accuracy
+import drivers
 import papers
 import scale
 import speed
@@ -16,7 +17,8 @@ from priors import priors
 SPEED = [speed.ibma, speed.default_method, speed.lasso, speed.bayesian_networks, priors, current_edition]
 SCALE = [scale.methods, scale.steps, scale.growth, papers.paper, papers.full_rapamycin]
 ACCURACY = [accuracy.dream, accuracy.syntren, accuracy.hidden, accuracy.simulations, accuracy.parts]
-BENCHMARKS = {benchmark.__name__: benchmark for benchmark in [*SPEED, *SCALE, *ACCURACY]}
+DRIVERS = [drivers.activities, drivers.knock_outs, drivers.cells]
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in [*SPEED, *SCALE, *ACCURACY, *DRIVERS]}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.metrics import average_precision_score
 
 import priornet
@@ -45,17 +46,21 @@ def test_on_rapamycin_it_keeps_up_with_its_prior(rapamycin, public_table):
     assert default >= 0.98 * baseline
 
 
-def test_activities_point_to_the_deleted_yeast_tf(mirror):
-    def read(name):
-        return pd.read_csv(f"{mirror}/kemmeren2014/{name}.csv", header=None)
-
-    genes, strains, tfs = (read(f"hk_{kind}")[0] for kind in ("gene_list", "sample_list_all", "tf_list"))
-    expression = (
-        read("hk_expression_all").set_axis(genes).set_axis([f"s{i:03}" for i in strains.index], axis=1)
+def test_activities_point_to_the_deleted_yeast_tf(public_table):
+    expression, prior, samples = (
+        public_table(f"kemmeren2014/{part}") for part in ("expression", "prior", "samples")
     )
-    prior = read("zev15_binary_cs_corr_signed").set_axis(genes).set_axis(tfs, axis=1).T
-    found = priornet.activities(expression, prior)
-    ranks = found.div(found.std(axis=1), axis=0).abs().rank(ascending=False)
-    assert (
-        1 / pd.Series([ranks.loc[tf].iloc[i] for i, tf in strains[strains.isin(tfs)].items()])
-    ).mean() > 0.72
+    found = priornet.activities(expression.set_index("gene"), prior).T
+    ranks = (found / found.std()).abs().rank(axis=1, ascending=False)
+    own = pd.Series([ranks.loc[sample, tf] for sample, tf in samples.to_numpy() if tf in ranks])
+    assert len(own) == 50 and (1 / own).mean() > 0.72
+
+
+def test_dream4s_knock_outs_beat_their_z_scores(public_table):
+    expression, samples = (public_table(f"dream4-full/1/{part}") for part in ("expression", "samples"))
+    expression, truth = expression.set_index("gene"), by_pair(public_table("dream4/100-1/reference")).index
+    edges = by_pair(priornet.infer(expression, samples))
+    z_scores = stats.zscore(expression.to_numpy(), axis=1)
+    z_scores = pd.DataFrame(z_scores, expression.index, expression.index).unstack().abs()[edges.index]
+    true = edges.index.isin(truth)
+    assert average_precision_score(true, edges.score) > average_precision_score(true, z_scores)

@@ -132,6 +132,17 @@ TABLES = {
         for network in range(1, 6)
         for part in ("expression", "samples", "reference")
     },
+    **{
+        f"kemmeren2014/{part}": _reader("perturbations.deletions", "kemmeren2014", arguments=(part,))
+        for part in ("expression", "samples", "prior")
+    },
+    **{
+        f"dream4-full/{network}/{part}": _reader(
+            "perturbations.knock_outs", "dream4-full", arguments=(network, part)
+        )
+        for network in range(1, 6)
+        for part in ("expression", "samples")
+    },
     "liver-clock/expression": _reader("liver.expression", "liver-clock"),
     "liver-clock/samples": _reader("liver.samples", "liver-clock"),
     "pancreas/expression": _reader("pancreas.expression", "pancreas", "trrust"),
