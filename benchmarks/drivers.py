@@ -77,6 +77,7 @@ def cells() -> Rows:
     counts = sparse.vstack([sparse.csr_matrix(rng.poisson(block).astype(np.float32)) for block in blocks])
     obs = pd.DataFrame({"type": active[types], "donor": donors.astype(str)}).rename(index="c{}".format)
     path = RESULTS / "fresh/cells.h5ad"
+    path.parent.mkdir()
     AnnData(counts, obs, pd.DataFrame(index=genes)).write_h5ad(path)
     del counts  # a child's peak memory starts from its parent's
     dataset = {"expression": str(path), "scale": "counts", "organism": "human", "prior": "resource:collectri"}

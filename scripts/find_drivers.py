@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from threadpoolctl import threadpool_limits
 
 from priornet.activity.analysis import analyse
-from priornet.runtime.files import load, save, write_frame
+from priornet.runtime.files import load, save, write_tsv
 from priornet.runtime.logs import logged
 
 if TYPE_CHECKING:
@@ -15,10 +15,16 @@ with logged(snakemake.log[0]), threadpool_limits(1):
     activities, findings = analyse(
         load(snakemake.input.data), load(snakemake.input.network), snakemake.params.seed
     )
-    write_frame(
-        snakemake.output.activities, activities.astype(float).round(3).reset_index(allow_duplicates=True)
+    rows = zip(activities.index, activities.to_numpy(), strict=True)
+    write_tsv(
+        snakemake.output.activities,
+        ["regulator", *activities.columns],
+        ([name, *values.astype(float).round(3).tolist()] for name, values in rows),
     )
-    write_frame(snakemake.output.regulators, findings.drivers)
-    write_frame(snakemake.output.contrasts, findings.contrasts)
-    write_frame(snakemake.output.groups, findings.groups)
+    for name, table in {
+        "regulators": findings.drivers,
+        "contrasts": findings.contrasts,
+        "groups": findings.groups,
+    }.items():
+        write_tsv(snakemake.output[name], table.columns, table.itertuples(index=False))
     save(snakemake.output.findings, findings)

@@ -23,7 +23,10 @@ SAMPLES_AT_ONCE = 1000
 class Estimator:
     centre: np.ndarray  # (genes,)
     spread: np.ndarray  # (genes,)
-    weights: np.ndarray  # (genes, regulators)
+    patterns: np.ndarray  # (genes, strong patterns)
+    damping: np.ndarray  # (strong patterns,)
+    weights: "Weights"
+    scale: float
 
     @classmethod
     def learn(cls, experiment: Experiment, listed: sparse.csc_array) -> "Estimator":
@@ -33,52 +36,72 @@ class Estimator:
         # Scaling by the root is between letting the largest changes decide and letting the noisiest genes do so.
         spread = np.sqrt(spread + QUIET * np.median(spread) + 1e-12)
         sample = evenly(np.arange(values.shape[1]), MOST_SAMPLES_TO_LEARN_FROM)
-        scaled = ((values[:, sample] - centre[:, None]) / spread[:, None]).astype(np.float32)
+        scaled = _scaled(values if len(sample) == values.shape[1] else values[:, sample], centre, spread)
         # Responses that nearly all regulons share, such as stress or slow growth, are damped by half whitening.
         sizes, axes = np.linalg.eigh(scaled.T @ scaled)
         real = sizes > 1e-5 * sizes[-1]
         sizes, axes = sizes[real], axes[:, real]
         kept = np.maximum(sizes / np.median(sizes), 1) ** -0.25
         components = scaled @ axes
-        weights = _corrected(listed, components * kept)
         strong = kept < 1
         patterns = components[:, strong] / np.sqrt(sizes[strong])
-        weights -= patterns * (1 - kept[strong]) @ (patterns.T @ weights)
-        return cls(centre, spread, weights * np.sqrt(sizes.sum() / (sizes @ kept**2)))
+        weights = Weights.corrected(listed, components * kept)
+        return cls(
+            centre, spread, patterns, 1 - kept[strong], weights, np.sqrt(sizes.sum() / (sizes @ kept**2))
+        )
 
     def of(self, values: "np.ndarray | sparse.csr_array") -> np.ndarray:
         """(regulators, samples) from (samples, genes)."""
-        activities = np.empty((values.shape[0], self.weights.shape[1]), np.float32)
-        for start in range(0, len(activities), SAMPLES_AT_ONCE):
+        parts = []
+        for start in range(0, values.shape[0], SAMPLES_AT_ONCE):
             block = values[start : start + SAMPLES_AT_ONCE]
             block = block if isinstance(block, np.ndarray) else block.toarray()
-            scaled = ((block - self.centre) / self.spread).astype(np.float32)
-            activities[start : start + len(block)] = (
-                scaled @ self.weights / (scaled.std(axis=1, keepdims=True) + 1e-9)
-            )
-        return activities.T
+            scaled = _scaled(block.T, self.centre, self.spread)
+            whitened = scaled - self.patterns * self.damping @ (self.patterns.T @ scaled)
+            parts.append(self.weights.apply(whitened) * self.scale / (scaled.std(axis=0) + 1e-9))
+        return np.hstack(parts)
 
 
-def _corrected(listed: sparse.csc_array, profiles: np.ndarray) -> np.ndarray:
-    """Dense weights, in which a target counts by how well it moves with the regulator's other targets."""
-    edges, listed = listed.tocoo(), listed.astype(np.float32)
-    consensus = listed.T @ profiles
-    lengths = np.linalg.norm(profiles, axis=1) + 1e-9
-    squares = np.square(consensus).sum(axis=1) + 1e-9
-    products = profiles / lengths[:, None] @ consensus.T
-    own, whole = edges.data * lengths[edges.row], products[edges.row, edges.col]
-    agreement = (
-        np.sign(own)
-        * (whole - own)
-        / np.sqrt(np.maximum(squares[edges.col] - 2 * own * whole + own**2, 1e-3))
-    )
-    typical = np.sqrt(np.mean(agreement**2)) + 1e-6
-    values = edges.data * np.maximum(1 + agreement / typical, LEAST_WEIGHT)
-    # Any large set of genes would lean toward the data's main pattern when corrected, so that lean is taken off.
-    lean = CORRECTED_SHARE * np.abs(listed).sum(axis=0) / len(profiles) / np.sqrt(squares) / typical
-    weights = products
-    weights *= -lean.astype(np.float32)
-    weights[edges.row, edges.col] += values
-    weights -= weights.mean(axis=0)
-    weights /= np.sqrt(np.bincount(edges.col, values**2)).astype(np.float32)
-    return weights
+def _scaled(values: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    scaled = (values - centre[:, None]).astype(np.float32, order="C")
+    scaled /= spread.astype(np.float32)[:, None]
+    return scaled
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Each target counts by how well it moves with its regulator's other targets."""
+
+    of_targets: sparse.csr_array  # (regulators, genes)
+    directions: np.ndarray  # (genes, patterns): unit profiles
+    lean: np.ndarray
+    """(regulators, patterns). Any large set of genes would lean toward the data's main pattern when so weighted."""
+
+    @classmethod
+    def corrected(cls, listed: sparse.csc_array, profiles: np.ndarray) -> "Weights":
+        edges, listed = listed.tocoo(), listed.astype(np.float32)
+        consensus = listed.T @ profiles
+        lengths = np.linalg.norm(profiles, axis=1) + 1e-9
+        directions, squares = profiles / lengths[:, None], np.square(consensus).sum(axis=1) + 1e-9
+        own = edges.data * lengths[edges.row]
+        targets = np.split(listed.indices, listed.indptr[1:-1])
+        whole = np.concatenate(
+            [directions[genes] @ one for genes, one in zip(targets, consensus, strict=True)]
+        )
+        others = np.sqrt(np.maximum(squares[edges.col] - 2 * own * whole + own**2, 1e-3))
+        agreement = np.sign(own) * (whole - own) / others
+        typical = np.sqrt(np.mean(agreement**2)) + 1e-6
+        values = edges.data * np.maximum(1 + agreement / typical, LEAST_WEIGHT)
+        norms = np.sqrt(np.bincount(edges.col, values**2))
+        lean = (
+            CORRECTED_SHARE * np.abs(listed).sum(axis=0) / len(profiles) / np.sqrt(squares) / typical / norms
+        )
+        of_targets = sparse.csr_array(
+            (values / norms[edges.col], (edges.col, edges.row)), listed.shape[::-1], np.float32
+        )
+        return cls(of_targets, directions, consensus * lean.astype(np.float32)[:, None])
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        """From (genes, samples), against each sample's mean."""
+        values = values - values.mean(axis=0)
+        return self.of_targets @ values - self.lean @ (self.directions.T @ values)

@@ -17,8 +17,9 @@ def to_log_scale(expression: Expression, scale: Scale | None, audit: Audit) -> n
     source, values = expression.source, expression.values
     if np.isnan(values).all():
         raise InputError(f"{source} holds no numbers.")
-    whole = scale is None and np.array_equal(values, np.round(values), equal_nan=True)
-    check_scale(source, np.nanmin(values), np.nanmax(values), whole, scale, audit)
+    low = np.nanmin(values)
+    whole = scale is None and low >= 0 and not np.any(values != np.round(values), where=~np.isnan(values))
+    check_scale(source, low, np.nanmax(values), whole, scale, audit)
     if scale in (None, "log"):
         return values
     if scale == "counts":

@@ -8,11 +8,8 @@ import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LARGE_ARRAY, ALIGNMENT = 1 << 20, 64
 
@@ -48,11 +45,6 @@ def write_tsv(path: str | Path, header: Iterable[str], rows: Iterable[Iterable[A
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(header)
         writer.writerows([cell if cell == cell else None for cell in row] for row in rows)
-
-
-def write_frame(path: str | Path, frame: "pd.DataFrame") -> None:
-    with atomic(path) as scratch:
-        frame.to_csv(scratch, sep="\t", index=False)
 
 
 def write_records(path: str | Path, records: list[dict[str, Any]]) -> None:
