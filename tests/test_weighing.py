@@ -171,6 +171,13 @@ def test_knowledge_of_one_regulator_does_not_give_it_every_gene(role, listed):
     assert found.probability[found.support == "data"].max() < 0.3
 
 
+def test_a_listed_sign_stands_even_beside_a_signed_self_edge():
+    study = steady_state()
+    prior = pd.DataFrame({"regulator": ["G01", "G02"], "target": ["G01", "G12"], "sign": [1, -1]})
+    with np.errstate(invalid="raise"):
+        assert by_pair(priornet.infer(study.expression, prior=prior))["sign"]["G02", "G12"] == -1
+
+
 def test_support_says_what_was_known_before():
     study = time_course(genes=30, series=40)
     truth, false = study.truth(), study.pairs(study.weights).query("probability == 0 and regulator != target")

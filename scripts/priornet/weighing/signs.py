@@ -27,7 +27,7 @@ class Signs:
     @classmethod
     def untaught(cls, belief: Belief) -> "Signs":
         activated, repressed = np.zeros((2, len(belief.counts)))
-        for target in np.flatnonzero(belief.studied).tolist() if belief.has_signs else ():
+        for target in range(len(belief.studied)) if belief.has_signs else ():
             listed = belief.signs(target)
             activated += listed > 0
             repressed += listed < 0
