@@ -35,7 +35,7 @@ def drivers(
     if len(design) and freedom:
         changes, noise = squares(units.activities, design), left / freedom * len(design)
     real, by_chance = slice(len(activities)), changes[len(activities) :]
-    mean, variance = by_chance.mean(), by_chance.var() + 1e-12
+    mean, variance = by_chance.mean() + 1e-12, by_chance.var() + 1e-12
     if replicated:
         p_values = stats.f.sf(changes[real] / noise[real], len(design), freedom)
     else:
