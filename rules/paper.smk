@@ -4,7 +4,7 @@
 SERIES, BREM = SETTINGS.groups["lo2012"]
 YEAST = {"organism": "yeast", "edition": "pinned"}
 PUBLISHED = module_file("priornet.replication.runs").with_name("published.yaml")
-SIMULATED = [
+SIMULATION_METHODS = [
     "ibma-prior",
     "ibma-shortlist",
     "ibma-size",
@@ -53,10 +53,12 @@ rule simulate_replicate:
         runtime=minutes(10, 0.5),
     params:
         methods=lambda w: {
-            name: recipe for name, recipe in SETTINGS.methods_of(SERIES).items() if name in SIMULATED
+            name: recipe
+            for name, recipe in SETTINGS.methods_of(SERIES).items()
+            if name in SIMULATION_METHODS
         },
         seed=CONFIG.seed,
-        code=code("simulate_replicate", *sorted({METHODS[name].engine for name in SIMULATED})),
+        code=code("simulate_replicate", *sorted({METHODS[name].engine for name in SIMULATION_METHODS})),
     script:
         "../scripts/simulate_replicate.py"
 

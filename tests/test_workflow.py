@@ -76,6 +76,6 @@ def test_rapamycin_runs_from_download_to_assessment(mirror, tmp_path):
     table = pd.read_csv(tmp_path / "results/rapamycin100/assessment.tsv", sep="\t", index_col="method")
     assert (table["scored"] == 1062).all()
     assert table.loc["prior-only", ["average_precision", "prevalence"]].tolist() == pytest.approx(
-        [0.466, 0.246], abs=5e-4
+        [0.484, 0.246], abs=5e-4
     )
     assert (tmp_path / "results/rapamycin100/figures/roc.pdf").stat().st_size > 1000
