@@ -78,9 +78,9 @@ def test_the_simulator_has_the_moments_of_its_model():
     study = time_course(genes=8, series=30)
     data = load_dataset(study.expression + 5, study.samples).data
     model = FittedModel.of(data, infer_network(METHODS["ibma-size"], data, 0, ""))
-    draws = np.array([model.simulate(np.random.default_rng(seed)).values for seed in range(600)]).reshape(
-        600, 8, 30, 6
-    )
+    draws = np.array(
+        [model.simulate(np.random.default_rng(seed)).experiment.values for seed in range(600)]
+    ).reshape(600, 8, 30, 6)
     start, slopes = data.experiment.values[:, ::6], model.coefficients.toarray()
     assert (draws[..., 0] == start).all() and np.count_nonzero(slopes) > 10
     for time in range(1, 6):
