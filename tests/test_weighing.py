@@ -115,7 +115,7 @@ def test_it_beats_its_prior_and_its_data_and_shrugs_off_a_shuffled_prior():
     assert right > 0.7 > 0.3 > wrong
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(24))
 def test_known_edges_take_the_weight_from_data_that_say_nothing_of_them(seed):
     study, other = (time_course(genes=60, series=20, seed=number) for number in (seed, seed + 100))
     knowledge = {"prior": prior_for(study, 0.85, seed), "known": study.truth().sample(60, random_state=seed)}

@@ -65,9 +65,10 @@ class Weighing:
         regression = dependence.evidence(dependence.odds_of_many(genes), log_factors)
         evidence = np.array([regression, coregulation.evidence(genes)])
         unaided = belief.base + regression - np.median(regression, axis=0).clip(min=0) > 0  # hub terms aside
-        weights = fit_weights(
-            belief.of_many(genes), evidence, unaided.sum() / len(genes), prior_weight, data_weight
-        )
+        # Findings vouch for the data only so far as they outnumber the known edges that the data miss.
+        missed = np.array([belief.known.of(gene) > 0 for gene in genes]) & ~unaided
+        findings = max(unaided.sum() - missed.sum(), 0) / len(genes)
+        weights = fit_weights(belief.of_many(genes), evidence, findings, prior_weight, data_weight)
         dependence = replace(dependence, belief=belief.reweighted(weights.prior, weights.unlisted_shift))
         from_data = weights.regression * evidence[0] + weights.coregulation * evidence[1]
         model = replace(

@@ -19,8 +19,8 @@ LEVEL_PRECISION, PRIOR_PRECISION, DATA_PRECISION = 1.0, 16.0, 4.0
 TAILS = np.array([100.0, 100.0, 10.0, 100.0])
 """Their degrees of freedom. The regression's has long tails, so that known edges can overrule the strongest data."""
 LEAN_PER_FINDING = 16.0
-"""Each edge per gene that the regression finds unaided tightens its own prior and loosens the knowledge's, so
-that strong data outlast a prior that they contradict."""
+"""Each edge per gene that the regression finds unaided, net of the known edges that it misses, tightens its own
+prior and loosens the knowledge's, so that strong data outlast a prior that they contradict."""
 SHARPEST, LEVELS = 3.0, (-3.0, 0.0)
 """The level shifts the unlisted pairs. At its lowest, their odds are a twentieth of the base rate's."""
 CENTRING_ROUNDS = 4
