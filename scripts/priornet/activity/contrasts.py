@@ -96,9 +96,9 @@ def _difference(units: Units, rows: np.ndarray, case: np.ndarray, strata: list) 
     activities, series = units.activities[:, rows], units.series[rows].tolist()
     if len(set(series)) == 1:
         return Difference.of(activities, case, np.vstack([units.covariates[:, rows], indicators(strata)]))
-    members = indicators(strata)
-    activities = activities - activities @ (members / members.sum(axis=1, keepdims=True)).T @ members
-    means, first = averaging(list(zip(series, case.tolist(), strict=True)), np.ones(len(rows)))
+    equal = np.ones(len(rows))
+    activities = activities - activities @ averaging(strata, equal)[0] @ indicators(strata)
+    means, first = averaging(list(zip(series, case.tolist(), strict=True)), equal)
     return Difference.of(activities @ means, case[first], units.nuisance(rows, case.tolist()) @ means)
 
 
