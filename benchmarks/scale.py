@@ -16,9 +16,9 @@ import pandas as pd
 import priornet
 from measure import RESULTS, ROOT, seconds, simulated, workflow, write_dataset
 from priornet.configuration.config import Config
-from priornet.data.dataset import Size
 from priornet.methods.method import DEFAULT_METHOD
 from priornet.methods.registry import METHODS
+from priornet.model.dataset import Size
 from priornet.report.figures import line_styles, log_scale, panels, save_figure, shared_legend
 from priornet.running.jobs import job_count
 from priornet.simulate.dynamics import autoregressive_series, structural_samples

@@ -18,7 +18,7 @@ from accuracy import dream4, judged, precision
 from measure import cpu_time, public_file, public_table, seconds, simulated
 from priornet.bayesnet import structure
 from priornet.bayesnet.scores import discretise
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.methods.bayesnet import StructureOptions
 from priornet.simulate.nuisances import confounded_series
 

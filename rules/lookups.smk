@@ -3,8 +3,8 @@
 from dataclasses import asdict
 
 from priornet.configuration.tables import RESOURCE, RESOURCE_TABLE
-from priornet.data.formats import companions
-from priornet.data.dataset import Size
+from priornet.reading.formats import companions
+from priornet.model.dataset import Size
 from priornet.running.jobs import job_count
 from priornet.configuration.settings import BENCHMARK_SECTION
 from priornet.sources.organisms import ORGANISMS, knowledge_files

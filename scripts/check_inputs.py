@@ -4,11 +4,11 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import priornet.runtime.handover  # noqa: F401
-from priornet.data.limits import built_prior_problems
 from priornet.methods.registry import resolve
 from priornet.running.estimate import announce_time
 from priornet.runtime.errors import refuse
 from priornet.runtime.files import load, write_json
+from priornet.runtime.limits import built_prior_problems
 from priornet.runtime.logs import logged
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ with logged(snakemake.log[0]):
             has_prior = bool(data.knowledge.prior or wanted["built_priors"])
             has_known = len(data.knowledge.known) > 0
             if wanted["built_priors"]:
-                found += built_prior_problems(data.size)
+                found += built_prior_problems(data.size.genes * data.size.regulators)
             for method, recipe in wanted["methods"].items():
                 runs.append((f"{name}: {method}", resolve(*recipe), data.size))
                 # A prior of unmeasured regulators leaves the baseline flat, which must not stop the run.

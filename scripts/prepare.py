@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import priornet.runtime.handover  # noqa: F401
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.runtime.files import load, save
 from priornet.runtime.logs import logged
 

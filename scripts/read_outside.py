@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import priornet.runtime.handover  # noqa: F401
 from priornet.assess.outside import read_network
-from priornet.data.audit import Audit
+from priornet.runtime.audit import Audit
 from priornet.runtime.files import load, save
 from priornet.runtime.logs import logged
 

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 import priornet.runtime.handover  # noqa: F401
-from priornet.data.audit import Audit
-from priornet.data.reference import read_reference
+from priornet.loading.reference import read_reference
+from priornet.runtime.audit import Audit
 from priornet.runtime.files import load, save
 from priornet.runtime.logs import logged
 

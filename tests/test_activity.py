@@ -12,7 +12,7 @@ from priornet.activity import contrasts
 from priornet.activity.analysis import analyse
 from priornet.activity.linear import q_values
 from priornet.activity.targets import Targets
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.methods.registry import resolve
 from priornet.running.inference import infer_network
 from priornet.simulate.networks import random_network

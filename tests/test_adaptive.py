@@ -6,8 +6,8 @@ import pytest
 from scipy.special import expit, logsumexp
 
 import priornet
-from priornet.data.load import load_dataset
 from priornet.design.adjusted import Adjusted
+from priornet.loading.load import load_dataset
 from priornet.methods.adaptive import Adaptive
 from priornet.network.indirect import explained_by_path
 from priornet.regression.adaptive import evidence, focus

@@ -10,13 +10,13 @@ from priornet.assess.comparison import Entrant, compare
 from priornet.assess.contingency import chi_square
 from priornet.assess.curves import Curve
 from priornet.assess.universe import Universe
-from priornet.data.audit import Audit
-from priornet.data.knowledge import no_pairs
-from priornet.data.load import load_dataset
-from priornet.data.names import Aliases, GeneIndex
-from priornet.data.reference import Reference, read_reference
+from priornet.loading.load import load_dataset
+from priornet.loading.reference import Reference, read_reference
+from priornet.model.knowledge import no_pairs
+from priornet.model.names import Aliases, GeneIndex
 from priornet.network.selection import Network
 from priornet.report.summary import on_trust
+from priornet.runtime.audit import Audit
 from support import ROOT
 
 

@@ -12,7 +12,7 @@ import priornet
 from priornet.bayesnet import adaptive, parent_sets, structure
 from priornet.bayesnet.scores import bde_scorer, bge_scorer, discretise, make_scorer, score_sets
 from priornet.bayesnet.werhli import log_partition, partition_table
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.methods.bayesnet import BayesOptions, OrderOptions, StructureOptions
 from support import (
     by_pair,

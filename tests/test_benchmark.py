@@ -13,10 +13,10 @@ from priornet.benchmark.leaderboard import Outcome, fold_rows, leaderboard
 from priornet.benchmark.plots import pooled_reliability
 from priornet.benchmark.runs import Run
 from priornet.configuration.settings import BENCHMARK_SECTION, Settings
-from priornet.data.audit import Audit
-from priornet.data.knowledge import no_pairs
-from priornet.data.load import load_dataset
-from priornet.data.reference import read_reference
+from priornet.loading.load import load_dataset
+from priornet.loading.reference import read_reference
+from priornet.model.knowledge import no_pairs
+from priornet.runtime.audit import Audit
 from priornet.simulate.nuisances import SIMULATIONS
 from priornet.sources.tasks import RealTask, gene_folds
 from support import EXAMPLE, ROOT, by_pair, example_dataset, read_edges, snakemake, steady_state

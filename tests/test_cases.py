@@ -11,7 +11,7 @@ import pytest
 
 import priornet
 from priornet import InputError
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from support import ROOT, read_edges, supported
 
 CASES = ROOT / "tests/cases"

@@ -6,8 +6,8 @@ import pytest
 from anndata import AnnData
 from scipy import sparse
 
-from priornet.data import limits
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
+from priornet.runtime import limits
 
 
 def cells_of(count, genes=60):

@@ -9,9 +9,9 @@ import pytest
 import statsmodels.api as sm
 
 import priornet
-from priornet.data.load import load_dataset
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import published_levels
+from priornet.loading.load import load_dataset
 from priornet.simulate import nuisances
 from priornet.simulate.dynamics import autoregressive_series, structural_samples
 from priornet.simulate.networks import random_network

@@ -12,7 +12,7 @@ from scipy import io, sparse
 
 import priornet
 from priornet import InputError
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.sources.gene_names import read_aliases
 from support import supported
 

@@ -10,9 +10,9 @@ import pytest
 
 import priornet
 from priornet import InputError
-from priornet.data import limits
-from priornet.data.load import load_dataset
-from priornet.data.times import parse_times
+from priornet.loading.load import load_dataset
+from priornet.recognising.times import parse_times
+from priornet.runtime import limits
 from support import EXAMPLE, by_pair, prior_for, read_edges, snakemake, time_course
 
 STUDY = time_course(genes=6, series=4, times=5)

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from priornet import InputError
-from priornet.data.audit import Audit
-from priornet.data.names import GeneIndex
+from priornet.model.names import GeneIndex
 from priornet.priors.features import MOTIF, motif_feature
 from priornet.priors.go_similarity import GoSimilarity
+from priornet.runtime.audit import Audit
 from priornet.sources.catalogue import CATALOGUE
 from priornet.sources.download import download
 from priornet.sources.gene_names import members, read_aliases

@@ -4,7 +4,11 @@ from support import ROOT
 
 LAYERS = [
     "runtime",
-    "data",
+    "reading",
+    "model",
+    "recognising",
+    "preparing",
+    "loading",
     "sources",
     "methods",
     "priors",

@@ -9,7 +9,7 @@ import yaml
 
 import priornet
 from priornet import InputError
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from support import supported
 
 RNG = np.random.default_rng(0)

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import priornet
-from priornet.data import edges as edge_rules
-from priornet.data.ranking import best_few, best_first
 from priornet.methods.registry import METHODS
+from priornet.model import edges as edge_rules
+from priornet.model.ranking import best_few, best_first
 from priornet.network.cycles import closes_cycle
 from priornet.network.export import write_graphml
 from priornet.network.selection import Network

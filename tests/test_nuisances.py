@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import kurtosis
 
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.simulate import nuisances
 from priornet.simulate.nuisances import NULL_CASES, confounded_series, null_study
 from support import steady_state, time_course

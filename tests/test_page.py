@@ -15,9 +15,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from priornet.activity.analysis import analyse
-from priornet.data.load import load_dataset
-from priornet.data.names import Aliases
+from priornet.loading.load import load_dataset
 from priornet.methods.registry import resolve
+from priornet.model.names import Aliases
 from priornet.network.export import edge_frame
 from priornet.report import page_edges
 from priornet.report.dataset_figures import of_networks

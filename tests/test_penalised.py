@@ -7,10 +7,10 @@ from scipy import optimize, special, stats
 from sklearn import linear_model, metrics
 
 import priornet
-from priornet.data.knowledge import Knowledge
-from priornet.data.load import load_dataset
 from priornet.design.design import Design
+from priornet.loading.load import load_dataset
 from priornet.methods.penalised import LirnetOptions
+from priornet.model.knowledge import Knowledge
 from priornet.regression import lirnet
 from priornet.regression.lars import lars_path
 from priornet.regression.meta_prior import MetaPrior, module_features

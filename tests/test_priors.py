@@ -8,15 +8,15 @@ from scipy.special import expit, logsumexp
 from scipy.stats import hypergeom
 
 from priornet.assess.prior_checks import cross_validated_auroc
-from priornet.data.audit import Audit
-from priornet.data.dataset import pair_keys
-from priornet.data.load import load_dataset
-from priornet.data.pairs import read_pairs
-from priornet.data.table_files import open_table
+from priornet.loading.load import load_dataset
+from priornet.loading.pairs import read_pairs
+from priornet.model.dataset import pair_keys
 from priornet.priors.cocitation import surprise
 from priornet.priors.logistic import average_logistic, fit_logistic
 from priornet.priors.potentials import build_potentials
 from priornet.priors.supervised import Chip, sampling_divisor, train
+from priornet.reading.table_files import open_table
+from priornet.runtime.audit import Audit
 from support import time_course
 
 

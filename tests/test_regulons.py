@@ -8,8 +8,8 @@ import pytest
 
 from priornet import InputError
 from priornet.configuration.config import parse_config
-from priornet.data.load import load_dataset
-from priornet.data.names import Aliases
+from priornet.loading.load import load_dataset
+from priornet.model.names import Aliases
 from priornet.sources.catalogue import CATALOGUE
 from priornet.sources.gene_names import read_aliases
 from priornet.sources.organisms import ORGANISMS, knowledge_files

@@ -11,10 +11,10 @@ from priornet.assess import motifs
 from priornet.assess.bootstrap import intervals
 from priornet.assess.contingency import chi_square
 from priornet.assess.universe import Universe
-from priornet.data.knowledge import no_pairs
-from priornet.data.load import load_dataset
-from priornet.data.reference import Reference
+from priornet.loading.load import load_dataset
+from priornet.loading.reference import Reference
 from priornet.methods.registry import METHODS
+from priornet.model.knowledge import no_pairs
 from priornet.replication.runs import published
 from priornet.running.inference import infer_network
 from priornet.simulate.fitted import FittedModel

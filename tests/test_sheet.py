@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from priornet.configuration.config import Reading
-from priornet.data import limits
-from priornet.data.comparisons import Contrast
-from priornet.data.load import load_dataset
 from priornet.design.levels import replicate_noise
+from priornet.loading.load import load_dataset
+from priornet.model.contrast import Contrast
+from priornet.runtime import limits
 
 
 def sheet_of(rows, *columns):

@@ -9,9 +9,9 @@ from scipy.special import expit, logit
 from sklearn.kernel_ridge import KernelRidge
 
 import priornet
-from priornet.data.knowledge import Prior
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.methods.registry import resolve
+from priornet.model.knowledge import Prior
 from priornet.network.export import edge_frame
 from priornet.running.inference import infer_network, make_plan
 from priornet.simulate.dynamics import structural_samples

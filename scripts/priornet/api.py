@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from priornet.configuration.config import Reading
 from priornet.configuration.tables import ExpressionTable, PairsTable, RegulatorsTable, SamplesTable
-from priornet.data.dataset import Dataset
-from priornet.data.load import load_dataset
+from priornet.loading.load import load_dataset
 from priornet.methods.method import DEFAULT_METHOD
 from priornet.methods.options import Strict, describe
 from priornet.methods.registry import resolve
+from priornet.model.dataset import Dataset
 from priornet.network.export import edge_frame
 from priornet.running.estimate import announce_time
 from priornet.running.inference import infer_network

@@ -14,8 +14,8 @@ from priornet.activity.linear import averaging
 from priornet.activity.table import activity_table
 from priornet.activity.targets import Targets
 from priornet.activity.units import cells_per_sample
-from priornet.data.dataset import Dataset
-from priornet.data.experiment import Experiment
+from priornet.model.dataset import Dataset
+from priornet.model.experiment import Experiment
 from priornet.network.selection import Network
 from priornet.runtime.seeds import generator
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from priornet.data.arms import stated_arms
-from priornet.data.experiment import Experiment
+from priornet.model.experiment import Experiment
+from priornet.recognising.arms import stated_arms
 
 
 def arms_of(experiment: Experiment) -> list[tuple[str, ...]]:

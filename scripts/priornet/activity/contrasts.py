@@ -8,8 +8,8 @@ from scipy.special import stdtr
 from priornet.activity.conditions import times_of
 from priornet.activity.linear import averaging, beyond, indicators, q_values, residual_squares
 from priornet.activity.units import Units
-from priornet.data.comparisons import Contrast
-from priornet.data.experiment import Experiment
+from priornet.model.contrast import Contrast
+from priornet.model.experiment import Experiment
 
 
 @dataclass(frozen=True)

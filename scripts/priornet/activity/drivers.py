@@ -6,7 +6,7 @@ from scipy.special import fdtrc, gammaincc
 from priornet.activity.conditions import conditions_of
 from priornet.activity.linear import beyond, indicators, q_values, residual_squares, squares
 from priornet.activity.units import Units
-from priornet.data.experiment import Experiment
+from priornet.model.experiment import Experiment
 
 FEWEST_TARGETS = 3
 """With fewer, an activity is little more than one gene's level, and is not tested."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from priornet.data.experiment import Experiment
-from priornet.data.vectors import evenly, without
 from priornet.design.levels import sample_covariates
+from priornet.model.experiment import Experiment
+from priornet.model.vectors import evenly, without
 
 MOST_SAMPLES_TO_LEARN_FROM = 2000
 QUIET = 0.1

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from priornet.data.vectors import orthonormal
+from priornet.model.vectors import orthonormal
 
 
 def codes(labels: Sequence[Hashable]) -> np.ndarray:

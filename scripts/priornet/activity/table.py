@@ -7,7 +7,7 @@ from priornet.activity.conditions import conditions_of
 from priornet.activity.estimate import Patterns, Weights
 from priornet.activity.linear import beyond, indicators
 from priornet.activity.targets import Targets
-from priornet.data.experiment import Experiment
+from priornet.model.experiment import Experiment
 
 
 def activity_table(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from priornet.data.dataset import Dataset, pair_keys
+from priornet.model.dataset import Dataset, pair_keys
 from priornet.network.selection import Network
 from priornet.network.support import DATA
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from priornet.activity.linear import averaging, indicators
-from priornet.data.experiment import Experiment
+from priornet.model.experiment import Experiment
 
 
 def cells_per_sample(experiment: Experiment) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from priornet.assess.assessment import Assessment, assess
 from priornet.assess.universe import Universe
-from priornet.data.reference import ReferenceTables
+from priornet.loading.reference import ReferenceTables
 from priornet.network.selection import Network
 
 BASELINE = "prior-only"

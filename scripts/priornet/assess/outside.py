@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from priornet.data.audit import Audit
-from priornet.data.dataset import Dataset, pair_keys
-from priornet.data.edges import Edges
-from priornet.data.names import GeneIndex
-from priornet.data.pairs import read_pairs
-from priornet.data.table_files import open_table
+from priornet.loading.pairs import read_pairs
 from priornet.methods.options import Options
+from priornet.model.dataset import Dataset, pair_keys
+from priornet.model.edges import Edges
+from priornet.model.names import GeneIndex
 from priornet.network.selection import Network, select
+from priornet.reading.table_files import open_table
+from priornet.runtime.audit import Audit
 from priornet.runtime.errors import InputError
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from priornet.assess.curves import Curve
-from priornet.data.vectors import evenly
+from priornet.model.vectors import evenly
 from priornet.priors.p_link import PLink
 from priornet.sources.gene_names import to_ids
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from priornet.assess.curves import Curve
-from priornet.data.dataset import pair_ends, pair_keys
-from priornet.data.reference import Reference
-from priornet.data.regulons import agreed_signs
+from priornet.loading.reference import Reference
+from priornet.model.dataset import pair_ends, pair_keys
+from priornet.model.regulons import agreed_signs
 from priornet.network.selection import Network
 
 

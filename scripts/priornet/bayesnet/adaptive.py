@@ -11,14 +11,14 @@ from priornet.bayesnet.convergence import MOST_R_HAT, Chain, agreement, diagnose
 from priornet.bayesnet.order_chain import sample_orders, unconstrained_probabilities
 from priornet.bayesnet.parent_sets import SetLists, by_member, plausible_sets, weigh
 from priornet.bayesnet.scores import make_scorer
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, join, reaches, target_edges
-from priornet.data.vectors import evenly
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
 from priornet.design.news import CALM, News
 from priornet.methods.bayesnet import OrderOptions
 from priornet.methods.engine import Plan
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, join, reaches, target_edges
+from priornet.model.vectors import evenly
 from priornet.priors.log_odds import logit
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import generator, kernel_state

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, join, target_edges
 from priornet.design.design import Design
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, join, target_edges
 
 
 def allowed_edges(data: Dataset) -> np.ndarray:

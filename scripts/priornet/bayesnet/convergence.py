@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from priornet.data.vectors import standardise
+from priornet.model.vectors import standardise
 
 LEAST_CORRELATION = 0.9
 MOST_R_HAT = 1.1

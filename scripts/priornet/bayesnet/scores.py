@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priornet.data.vectors import standardise
 from priornet.methods.bayesnet import BayesOptions
+from priornet.model.vectors import standardise
 from priornet.runtime.jit import count_bits, inline, kernel
 
 LEVELS = 3

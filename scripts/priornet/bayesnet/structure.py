@@ -10,11 +10,11 @@ from priornet.bayesnet.convergence import Chain, diagnose
 from priornet.bayesnet.scores import Scorer, make_scorer, workspace
 from priornet.bayesnet.structure_chain import sample_structures
 from priornet.bayesnet.werhli import partition_table
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges
 from priornet.design.design import published_levels
 from priornet.methods.bayesnet import StructureOptions
 from priornet.methods.engine import Plan
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges
 from priornet.runtime.seeds import kernel_state
 
 Sampler = Literal["reservoir", "plain", "werhli"]

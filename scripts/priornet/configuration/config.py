@@ -18,11 +18,11 @@ from priornet.configuration.tables import (
     TableConfig,
     as_list,
 )
-from priornet.data.names import ALL_GENES
-from priornet.data.request import Duplicates, Request, Scale
 from priornet.methods.method import DEFAULT_METHOD, Method
 from priornet.methods.options import Count, Probability, Strict, describe
 from priornet.methods.registry import METHODS, resolve
+from priornet.model.names import ALL_GENES
+from priornet.model.request import Duplicates, Request, Scale
 from priornet.runtime.errors import InputError, refuse, suggest
 from priornet.sources.catalogue import CATALOGUE, files_of
 from priornet.sources.organisms import ORGANISMS, Edition, organism_called

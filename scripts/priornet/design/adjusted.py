@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from priornet.data.experiment import Experiment
-from priornet.data.vectors import evenly, orthonormal, standardise, without, z_scores
 from priornet.design.factors import GENES_PER_FACTOR, hidden_factors, moving_most
 from priornet.design.levels import (
     replicate_noise,
@@ -18,6 +16,8 @@ from priornet.design.levels import (
 )
 from priornet.design.news import CALM, News
 from priornet.design.samples import copies_per_sample, whitened
+from priornet.model.experiment import Experiment
+from priornet.model.vectors import evenly, orthonormal, standardise, without, z_scores
 
 GENES_SAMPLED = 400
 FEW_FACTORS = 5

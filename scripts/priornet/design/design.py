@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.vectors import standardise, without
+from priornet.model.dataset import Dataset
+from priornet.model.vectors import standardise, without
 
 COST_OF_A_COPY = 4
 """Of a row, in products with it."""

@@ -6,9 +6,9 @@ the typical pair about as well as any does. Taking out an ordinary hub calms not
 
 import numpy as np
 
-from priornet.data.experiment import Experiment
-from priornet.data.vectors import orthonormal, without
 from priornet.design.news import CALM, News
+from priornet.model.experiment import Experiment
+from priornet.model.vectors import orthonormal, without
 
 RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20)
 GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4

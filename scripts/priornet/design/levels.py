@@ -4,8 +4,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from priornet.data.experiment import Experiment
-from priornet.data.vectors import standardise
+from priornet.model.experiment import Experiment
+from priornet.model.vectors import standardise
 
 SPARSE_SHARE = 0.1
 """Of the values, tied at their genes' lowest, from which the number of genes seen is a covariate."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.data.experiment import Experiment
-from priornet.data.vectors import standardise
+from priornet.model.experiment import Experiment
+from priornet.model.vectors import standardise
 
 CALM = 1.5
 """The unrest that regulation alone can cause: that of a hub which reaches two fifths of all genes."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from priornet.data.experiment import Experiment
-from priornet.data.vectors import evenly, standardise
 from priornet.design.news import CALM, News
+from priornet.model.experiment import Experiment
+from priornet.model.vectors import evenly, standardise
 
 NEAR_COPY, MOST_COPIES = 0.8, 5
 """Samples that correlate this well are one sample measured again; a larger group of them is a batch."""

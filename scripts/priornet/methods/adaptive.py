@@ -8,7 +8,7 @@ from priornet.methods.method import DEFAULT_METHOD, Method
 from priornet.methods.options import Options, Weight
 
 if TYPE_CHECKING:
-    from priornet.data.dataset import Size
+    from priornet.model.dataset import Size
 
 MOST_PRODUCTS_STORED = 40_000_000
 """Of two regulators. The rest are computed as they are needed, so the cost has no step."""

@@ -6,7 +6,7 @@ from priornet.methods.method import Method
 from priornet.methods.options import Count, Options
 
 if TYPE_CHECKING:
-    from priornet.data.dataset import Size
+    from priornet.model.dataset import Size
 
 
 class ForestOptions(Options):

@@ -8,7 +8,7 @@ from priornet.methods.method import DEFAULT_METHOD, Method
 from priornet.methods.options import Count, Options, Probability, Weight
 
 if TYPE_CHECKING:
-    from priornet.data.dataset import Size
+    from priornet.model.dataset import Size
 
 MOST_GENES = 1000
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, join
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, join
 
 
 @dataclass(frozen=True)

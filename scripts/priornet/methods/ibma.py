@@ -8,7 +8,7 @@ from priornet.methods.method import Method
 from priornet.methods.options import Count, Probability, ShortlistOptions
 
 if TYPE_CHECKING:
-    from priornet.data.dataset import Size
+    from priornet.model.dataset import Size
 
 
 class IbmaOptions(ShortlistOptions):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from priornet.methods.options import Options
 
 if TYPE_CHECKING:
-    from priornet.data.dataset import Size
+    from priornet.model.dataset import Size
 
 DEFAULT_METHOD = "bma-adaptive"
 

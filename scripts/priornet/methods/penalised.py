@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from priornet.data.knowledge import REGULATORS_PER_GENE
 from priornet.methods.method import Method
 from priornet.methods.options import Count, Options, ShortlistOptions
+from priornet.model.knowledge import REGULATORS_PER_GENE
 
 if TYPE_CHECKING:
-    from priornet.data.dataset import Size
+    from priornet.model.dataset import Size
 
 MOST_IN_GRAM = 10_000
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from priornet.data.dataset import pair_keys
+from priornet.model.dataset import pair_keys
 
 
 def explained_by_path(edges: np.ndarray, signs: np.ndarray) -> np.ndarray:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, rank_keys
-from priornet.data.knowledge import REGULATORS_PER_GENE
-from priornet.data.ranking import best_first
 from priornet.methods.options import Options
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, rank_keys
+from priornet.model.knowledge import REGULATORS_PER_GENE
+from priornet.model.ranking import best_first
 from priornet.network.support import SUPPORTS, support_codes
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priornet.data.dataset import Dataset, pair_keys
+from priornet.model.dataset import Dataset, pair_keys
 
 SUPPORTS = ("known", "prior", "data", "both")
 KNOWN, PRIOR, DATA, BOTH = range(len(SUPPORTS))

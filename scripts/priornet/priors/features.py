@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from priornet.data.vectors import standardise
+from priornet.model.vectors import standardise
 from priornet.priors.cocitation import incidence
 from priornet.priors.go_similarity import GoSimilarity
 from priornet.sources.gene_ontology import GeneOntology

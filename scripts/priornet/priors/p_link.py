@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from priornet.data.names import Aliases
+from priornet.model.names import Aliases
 from priornet.priors.cocitation import Cocitation
 from priornet.priors.go_similarity import GoSimilarity
 from priornet.runtime.errors import InputError

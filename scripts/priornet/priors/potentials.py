@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from priornet.data.dataset import Dataset, pair_keys
-from priornet.data.knowledge import Prior
-from priornet.data.names import Aliases
-from priornet.data.pairs import Pairs
-from priornet.data.vectors import evenly
+from priornet.loading.pairs import Pairs
+from priornet.model.dataset import Dataset, pair_keys
+from priornet.model.knowledge import Prior
+from priornet.model.names import Aliases
+from priornet.model.vectors import evenly
 from priornet.priors.features import CHIP, Feature, listed_feature, of_pairs, public_features
 from priornet.priors.p_link import blocks
 from priornet.priors.supervised import Chip, Model, held_out_predictions, sampling_divisor, train

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.data.knowledge import REGULATORS_PER_GENE
+from priornet.model.knowledge import REGULATORS_PER_GENE
 from priornet.priors.log_odds import expit
 from priornet.priors.logistic import average_logistic
 

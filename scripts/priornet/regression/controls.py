@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, target_edges
 from priornet.design.design import Design
 from priornet.methods.engine import Plan, combine_targets
 from priornet.methods.options import Options
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, target_edges
 from priornet.runtime.seeds import generator
 
 RankBy = Literal["correlation", "chance"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
+from priornet.model.dataset import Dataset
 from priornet.runtime.seeds import generator
 
 FOLDS = 5

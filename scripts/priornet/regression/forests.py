@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, target_edges
-from priornet.data.experiment import Experiment
 from priornet.design.design import Design, published_levels
 from priornet.methods.baselines import ForestOptions
 from priornet.methods.engine import Plan, combine_targets
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, target_edges
+from priornet.model.experiment import Experiment
 from priornet.runtime.seeds import generator
 
 

@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, reaches, target_edges
-from priornet.data.knowledge import base_rate
 from priornet.design.design import Design
 from priornet.methods.engine import Plan, combine_targets
 from priornet.methods.ibma import IbmaOptions
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, reaches, target_edges
+from priornet.model.knowledge import base_rate
 from priornet.regression.shortlist import shortlist
 from priornet.regression.windows import NARROWEST_WINDOW, WindowTooWide, average_models
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, join
 from priornet.design.design import Design
 from priornet.methods.engine import Plan
 from priornet.methods.penalised import LirnetOptions
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, join
 from priornet.regression.folds import fold_grams, held_out_rows
 from priornet.regression.meta_prior import MetaPrior, module_features
 from priornet.regression.modules import ModuleFit

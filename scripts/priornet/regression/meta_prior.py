@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import minimize
 
-from priornet.data.dataset import Dataset
+from priornet.model.dataset import Dataset
 from priornet.priors.log_odds import expit, logit
 
 

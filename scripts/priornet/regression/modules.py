@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from priornet.data.dataset import Dataset
 from priornet.design.design import Design
+from priornet.model.dataset import Dataset
 from priornet.regression.lars import MOST_MEMBERS, lars_path
 
 RIDGE = 0.05

@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, target_edges
 from priornet.design.design import Design
 from priornet.methods.engine import Plan, combine_targets
 from priornet.methods.options import Options, ShortlistOptions
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, target_edges
 from priornet.regression.folds import fold_grams, held_out_rows
 from priornet.regression.lars import MOST_MEMBERS, lars_path
 from priornet.regression.shortlist import shortlist

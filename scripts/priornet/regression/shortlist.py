@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priornet.data.ranking import OfRows, best_few, best_first, by_size
+from priornet.model.ranking import OfRows, best_few, best_first, by_size
 
 
 def shortlist(candidates: np.ndarray, prior: np.ndarray, correlate: OfRows, length: int) -> np.ndarray:

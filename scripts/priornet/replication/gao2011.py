@@ -3,7 +3,7 @@
 import numpy as np
 
 from priornet.assess.contingency import chi_square
-from priornet.data.dataset import pair_keys
+from priornet.model.dataset import pair_keys
 from priornet.replication.runs import Row, Run, published
 
 PRIOR, PLAIN = "bn-reservoir", "bn-plain"

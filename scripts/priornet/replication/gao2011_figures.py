@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from priornet.data.dataset import pair_keys
+from priornet.model.dataset import pair_keys
 from priornet.replication.gao2011 import PLAIN, PRIOR, found_by
 from priornet.replication.runs import Run
 from priornet.report.chain_plots import chains_figure

@@ -6,10 +6,10 @@ import numpy as np
 
 from priornet.assess.assessment import assess
 from priornet.assess.universe import Universe
-from priornet.data.dataset import Dataset
-from priornet.data.knowledge import no_pairs
-from priornet.data.reference import Reference
+from priornet.loading.reference import Reference
 from priornet.methods.method import Method
+from priornet.model.dataset import Dataset
+from priornet.model.knowledge import no_pairs
 from priornet.network.selection import Network
 from priornet.running.inference import infer_network
 from priornet.runtime.seeds import generator

@@ -6,7 +6,7 @@ from typing import Any
 import igraph
 import numpy as np
 
-from priornet.data.edges import reaches
+from priornet.model.edges import reaches
 from priornet.network.indirect import explained_by_path
 from priornet.network.selection import Network
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from priornet.activity.analysis import Findings
 from priornet.activity.conditions import conditions_of
-from priornet.data.audit import Audit
-from priornet.data.experiment import Experiment
-from priornet.data.names import Aliases, fold
-from priornet.data.vectors import evenly
+from priornet.model.experiment import Experiment
+from priornet.model.names import Aliases, fold
+from priornet.model.vectors import evenly
+from priornet.runtime.audit import Audit
 
 MOST_VALUES, MOST_SAMPLES = 7_000_000, 1000
 """A value takes a byte, and a third more as text."""

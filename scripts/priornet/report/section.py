@@ -5,9 +5,8 @@ from pathlib import Path
 
 from priornet.activity.analysis import Findings
 from priornet.assess.assessment import Assessment
-from priornet.data.audit import Audit
-from priornet.data.experiment import Experiment
-from priornet.data.names import Aliases
+from priornet.model.experiment import Experiment
+from priornet.model.names import Aliases
 from priornet.network.selection import Network
 from priornet.network.support import SUPPORTS
 from priornet.report.driver_summary import (
@@ -21,6 +20,7 @@ from priornet.report.page import render
 from priornet.report.page_edges import page_edges
 from priornet.report.page_genes import page_genes, page_values
 from priornet.report.summary import busiest_regulators, on_trust, share_from_prior, warnings_of
+from priornet.runtime.audit import Audit
 
 DRIVERS_LISTED = 100
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from priornet.assess.assessment import Assessment
 from priornet.assess.bootstrap import Gain
-from priornet.data.audit import Audit
 from priornet.network.selection import Network
 from priornet.network.support import DATA
+from priornet.runtime.audit import Audit
 
 HIDDEN_WORTH_SAYING = 0.25
 REGULATORS_NAMED = 10

@@ -1,7 +1,7 @@
 """How long a method will take, told before it starts."""
 
-from priornet.data.dataset import Size
 from priornet.methods.method import Method
+from priornet.model.dataset import Size
 from priornet.runtime.logs import log
 
 LONG = 60

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from priornet.data.dataset import Dataset
-from priornet.data.knowledge import Knowledge
 from priornet.methods.engine import Engine, Plan
 from priornet.methods.method import Method
+from priornet.model.dataset import Dataset
+from priornet.model.knowledge import Knowledge
 from priornet.network.selection import Network, select
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import generator

@@ -3,8 +3,8 @@
 from math import ceil
 
 from priornet.configuration.config import Config
-from priornet.data.dataset import Size
 from priornet.methods.method import Method
+from priornet.model.dataset import Size
 
 SECONDS_WORTH_A_JOB = 2
 SECONDS_PER_JOB = 60

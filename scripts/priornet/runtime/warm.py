@@ -26,7 +26,7 @@ from priornet.runtime.handover import ADDRESS
 
 MODULES = (
     "snakemake.iocontainers",
-    "priornet.data.load",
+    "priornet.loading.load",
     "clevercsv",
     "bs4",
     "priornet.running.inference",

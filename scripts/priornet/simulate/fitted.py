@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from priornet.data.dataset import Dataset
+from priornet.model.dataset import Dataset
 from priornet.network.selection import Network
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from priornet.data.scale import Scale
+from priornet.preparing.scale import Scale
 
 
 @dataclass(frozen=True)

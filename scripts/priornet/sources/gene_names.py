@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from priornet.data.names import Aliases, fold
+from priornet.model.names import Aliases, fold
 from priornet.sources.formats import read_text_table, reading
 from priornet.sources.ncbi import rows_of_taxon
 from priornet.sources.organisms import ORGANISMS

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from priornet.data.names import Aliases
+from priornet.model.names import Aliases
 from priornet.runtime.errors import InputError, examples
 from priornet.runtime.logs import log
 from priornet.sources.formats import open_bytes, open_text, read_text_table, reading

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from priornet.data.names import Aliases
+from priornet.model.names import Aliases
 from priornet.sources.formats import read_rda, reading
 from priornet.sources.gene_names import to_ids
 from priornet.sources.gene_ontology import GeneOntology, read_citations

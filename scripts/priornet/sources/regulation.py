@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from priornet.data.names import Aliases
+from priornet.model.names import Aliases
 from priornet.sources import interactions
 from priornet.sources.formats import read_text_table, reading
 from priornet.sources.gene_names import by_id, to_ids

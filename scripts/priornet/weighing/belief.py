@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.knowledge import REGULATORS_PER_GENE, Prior, base_rate
-from priornet.data.vectors import evenly
+from priornet.model.dataset import Dataset
+from priornet.model.knowledge import REGULATORS_PER_GENE, Prior, base_rate
+from priornet.model.vectors import evenly
 from priornet.priors.log_odds import expit, logit
 
 KNOWN_LOG_ODDS = 4.6

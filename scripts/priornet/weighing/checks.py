@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from priornet.data.experiment import Experiment
-from priornet.data.knowledge import REGULATORS_PER_GENE
+from priornet.model.experiment import Experiment
+from priornet.model.knowledge import REGULATORS_PER_GENE
 from priornet.priors.log_odds import logit
 from priornet.runtime.seeds import generator
 from priornet.weighing.belief import Belief

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.data.vectors import evenly, in_slots, without
 from priornet.design.levels import sample_covariates
+from priornet.model.vectors import evenly, in_slots, without
 from priornet.priors.log_odds import logit
 from priornet.priors.logistic import fit_logistic
 from priornet.weighing.belief import PAIRS_SAMPLED, Belief

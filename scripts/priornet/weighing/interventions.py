@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.experiment import Experiment
-from priornet.data.vectors import in_slots, without
 from priornet.design.levels import sample_covariates
+from priornet.model.dataset import Dataset
+from priornet.model.experiment import Experiment
+from priornet.model.vectors import in_slots, without
 
 EFFECT_SPREAD, EFFECT_TAILS = 4.0, 3
 """A moved gene's statistic is Student's t, this many times as wide as an unmoved gene's."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priornet.data.vectors import evenly, standardise
+from priornet.model.vectors import evenly, standardise
 
 SHARPNESS = 2.0
 """Of the kernel exp(SHARPNESS x (cosine - 1)). From 1 to 4 makes little difference."""

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from priornet.data.edges import reaches
-from priornet.data.vectors import evenly
 from priornet.design.news import News
+from priornet.model.edges import reaches
+from priornet.model.vectors import evenly
 from priornet.priors.log_odds import expit
 from priornet.weighing.checks import Destroyed, held_out_recovery
 from priornet.weighing.coregulation import Coregulation

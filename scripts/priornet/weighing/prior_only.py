@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, target_edges
 from priornet.methods.engine import Plan, combine_targets
 from priornet.methods.options import Options
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, target_edges
 from priornet.priors.log_odds import expit, logit
 from priornet.weighing.belief import Belief
 

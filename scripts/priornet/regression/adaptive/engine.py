@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.edges import Edges, join, reaches, target_edges
-from priornet.data.vectors import evenly
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
 from priornet.design.news import News
 from priornet.methods.adaptive import AdaptiveOptions
 from priornet.methods.engine import Plan
+from priornet.model.dataset import Dataset
+from priornet.model.edges import Edges, join, reaches, target_edges
+from priornet.model.vectors import evenly
 from priornet.regression.adaptive.evidence import Evidence
 from priornet.regression.adaptive.settings import Settings
 from priornet.runtime.logs import progress

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.data.vectors import orthonormal
 from priornet.design.adjusted import Adjusted
 from priornet.methods.adaptive import MOST_PRODUCTS_STORED
+from priornet.model.vectors import orthonormal
 from priornet.regression.adaptive.focus import average_models
 from priornet.regression.adaptive.gibbs import Candidates, multiply
 from priornet.regression.adaptive.rows import Rows

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
-from priornet.data.vectors import z_scores
+from priornet.model.dataset import Dataset
+from priornet.model.vectors import z_scores
 
 THRESHOLDS = (-1.0, 0.0, 1.0)
 """Where a saturating effect is half way, in standard deviations of its regulator."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.data.dataset import Dataset
 from priornet.design.adjusted import Adjusted, Structure
+from priornet.model.dataset import Dataset
 from priornet.regression.adaptive.best_models import BestModels, Residuals
 from priornet.regression.adaptive.dynamics_fit import fit_dynamics
 from priornet.regression.adaptive.evidence import Evidence, Fit, Regression

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from priornet.data.vectors import evenly
 from priornet.design.news import by_chance
+from priornet.model.vectors import evenly
 from priornet.regression.adaptive.best_models import BestModels, Residuals
 
 QUANTILE = 0.99

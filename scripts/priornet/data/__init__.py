@@ -1,1 +1,0 @@
-"""Users' files in, one checked data set out."""

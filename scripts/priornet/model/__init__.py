@@ -1,0 +1,1 @@
+"""The experiment, its design and the knowledge, as the methods take them."""

@@ -1,0 +1,1 @@
+"""Scaling, filtering and pooling."""
