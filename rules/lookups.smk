@@ -72,6 +72,12 @@ def data_for(name, method):
     return WITH_PRIOR.format(dataset=name, kind=kind) if kind else f"work/{name}/data.pickle"
 
 
+def source_of_targets(name):
+    """The method whose edges stand in for a prior, if any."""
+    dataset = SETTINGS.datasets[name]
+    return [] if dataset.prior or dataset.known else dataset.methods[:1]
+
+
 def built_priors(name):
     dataset = SETTINGS.datasets[name]
     return sorted(
@@ -99,6 +105,8 @@ def drawn_from(name):
         "networks": expand(rules.gather.output.network, dataset=name, method=dataset.all_methods()),
         "findings": expand(rules.find_drivers.output.findings, dataset=name),
     }
+    if dataset.signatures:
+        return {}
     if dataset.references:
         parts["assessments"] = expand(rules.assess.output.assessed, dataset=name)
     return parts

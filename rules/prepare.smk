@@ -23,7 +23,8 @@ rule prepare:
         mem_mb=memory(500, 10),
         runtime=minutes(5, 0.02),
     params:
-        tables=lambda w: entries(dataset_of(w).tables()) | {"evidence": entries(dataset_of(w).evidence)},
+        tables=lambda w: entries(dataset_of(w).tables())
+        | {key: entries(tables) for key, tables in dataset_of(w).named_tables().items()},
         reading=lambda w: dataset_of(w).model_dump(include=set(Reading.model_fields)),
         origin=lambda w: data_origin(w.dataset),
         code=code("prepare"),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import priornet.runtime.handover  # noqa: F401
 from priornet.methods.registry import resolve
+from priornet.model.dataset import Dataset
 from priornet.running.estimate import announce_time
 from priornet.runtime.errors import refuse
 from priornet.runtime.files import load, write_json
@@ -20,7 +21,7 @@ with logged(snakemake.log[0]):
         data = load(snakemake.input.data[i])
         found = load(snakemake.input.reading[i]).audit.problems
         found += [problem for path in wanted["references"] for problem in load(path)[1].problems]
-        if data:
+        if isinstance(data, Dataset):
             sizes[name] = asdict(data.size)
             has_prior = bool(data.knowledge.prior or wanted["built_priors"])
             has_known = len(data.knowledge.known) > 0

@@ -17,7 +17,7 @@ with logged(snakemake.log[0]):
     if snakemake.wildcards.part == "networks":
         figures = of_networks(dict(zip(snakemake.params.methods, given, strict=True)))
     elif snakemake.wildcards.part == "findings":
-        figures = of_findings(given[0])
+        figures = of_findings(*given[0])
     else:
         assessments, _, _ = given[0]
         figures = of_assessments(assessments)

@@ -1,6 +1,7 @@
 """Networks and activities from Python, by the same code as the workflow."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -8,28 +9,37 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pandas as pd
 from pydantic import ValidationError
 
-from priornet.configuration.config import Reading
-from priornet.configuration.tables import ExpressionTable, PairsTable, RegulatorsTable, SamplesTable
+from priornet.configuration.config import WITH_SIGNATURES, Reading
+from priornet.configuration.tables import (
+    ExpressionTable,
+    PairsTable,
+    RegulatorsTable,
+    SamplesTable,
+    SignaturesTable,
+)
 from priornet.loading.load import load_dataset
 from priornet.methods.method import DEFAULT_METHOD
 from priornet.methods.options import Strict, describe
 from priornet.methods.registry import resolve
-from priornet.model.dataset import Dataset
 from priornet.network.export import edge_frame
 from priornet.running.estimate import announce_time
 from priornet.running.inference import infer_network
-from priornet.runtime.errors import InputError, refuse
+from priornet.runtime.errors import InputError, examples, refuse
 
 if TYPE_CHECKING:
     from anndata import AnnData
 
+    from priornet.activity.analysis import Findings
+
 Given: TypeAlias = "pd.DataFrame | str | Path | Mapping[str, Any]"
 TABLES: dict[str, type[Strict]] = {
     "expression": ExpressionTable,
+    "signatures": SignaturesTable,
     "samples": SamplesTable,
     "regulators": RegulatorsTable,
     **dict.fromkeys(["prior", "known", "forbidden", "forced"], PairsTable),
 }
+NO_TARGETS = "No regulator has a target among the genes in use. Give a `prior` that lists some."
 
 
 def infer(
@@ -61,7 +71,9 @@ def infer(
         raise InputError(
             f"seed and threads must be whole numbers, threads from 1; got {seed!r}, {threads!r}."
         )
-    reading = {key: options.pop(key) for key in {*Reading.model_fields, *TABLES} & options.keys()}
+    reading = {
+        key: options.pop(key) for key in {*Reading.model_fields, *TABLES} & options.keys() - {"signatures"}
+    }
     chosen = resolve(method, options)
     data, audit = _load(
         expression=expression, samples=samples, regulators=regulators, prior=prior, known=known, **reading
@@ -89,22 +101,58 @@ def activities(
     A regulator needs no row in the expression table. The arguments are as in `infer`, and so is the `audit` in the
     result's `attrs`.
     """
-    from priornet.activity.estimate import Patterns, Weights
-    from priornet.activity.table import activity_table
+    from priornet.activity.estimate import Estimator
     from priornet.activity.targets import Targets
 
     data, audit = _load(
         expression=expression, samples=samples, regulators=regulators, prior=prior, known=known, **reading
     )
     targets = Targets.of(data)
-    if not targets.names:
-        raise InputError("No regulator has a target among the genes in use. Give a `prior` that lists some.")
-    patterns = Patterns.learn(data.experiment)
-    table = activity_table(
-        data.experiment, targets, patterns, Weights.corrected(targets.weights, patterns.profiles)
+    if not len(targets.names):
+        raise InputError(NO_TARGETS)
+    table = Estimator.learn(data.experiment, targets.weights).table(
+        data.experiment, pd.Index(targets.names, name="regulator")
     )
     table.attrs = {"audit": audit}
     return table
+
+
+def drivers(
+    expression: "Given | AnnData | None" = None,
+    samples: "Given | None" = None,
+    prior: "Given | None" = None,
+    *,
+    signatures: "Given | None" = None,
+    **reading: Any,
+) -> "Findings":
+    """Which regulators drive an experiment: the workflow's tables, without its network.
+
+    contrasts: by name, `column`, `case` and `control`; and if wanted, `within` and `between`.
+    signatures: in place of `expression`, the results of DESeq2, edgeR, limma, scanpy or Seurat; several of them, by
+        name; or genes x contrasts of signed statistics.
+
+    The other arguments are as in `infer`. The result has the tables `regulators`, `contrasts`, `groups`,
+    `activities`, `signatures` and `driver_targets`; the `basis` of each contrast's test; and the `audit`.
+    """
+    from priornet.activity.analysis import analyse
+
+    if (expression is None) == (signatures is None):
+        raise InputError("Give either `expression` or `signatures`.")
+    given = {
+        "expression": expression,
+        "samples": samples,
+        "prior": prior,
+        "signatures": signatures,
+        **reading,
+    }
+    given = {key: value for key, value in given.items() if value is not None}
+    if signatures is not None and (unusable := sorted(given.keys() - WITH_SIGNATURES)):
+        raise InputError(f"{examples(unusable)} need `expression`, and cannot go with `signatures`.")
+    data, audit = _load(**given)
+    findings, _ = analyse(data)
+    if not len(findings.regulators):
+        raise InputError(NO_TARGETS)
+    return replace(findings, audit=tuple(audit))
 
 
 def _checked(model: type[Strict], given: Mapping[str, Any], *keys: str) -> Any:
@@ -114,12 +162,18 @@ def _checked(model: type[Strict], given: Mapping[str, Any], *keys: str) -> Any:
         raise InputError(" ".join(describe(error, *keys))) from None
 
 
-def _load(**given: Any) -> tuple[Dataset, list[str]]:
-    tables = {key: given.pop(key) for key in TABLES if key in given}
-    for key, table in tables.items():
-        if isinstance(table, Mapping):  # the model knows only paths, and a table in memory may stand for one
-            typed = {name: "table" if name == "path" else value for name, value in table.items()}
-            tables[key] = _checked(TABLES[key], typed, key).entry() | {"path": table["path"]}
+def _entry(key: str, table: Any) -> Any:
+    if not isinstance(table, Mapping):
+        return table
+    if key == "signatures" and table and "path" not in table:
+        return {str(name): _entry(key, one) for name, one in table.items()}
+    # The model knows only paths, and a table in memory may stand for one.
+    typed = {name: "table" if name == "path" else value for name, value in table.items()}
+    return _checked(TABLES[key], typed, key).entry() | {"path": table["path"]}
+
+
+def _load(**given: Any) -> tuple[Any, list[str]]:
+    tables = {key: _entry(key, given.pop(key)) for key in TABLES if key in given}
     loaded = load_dataset(**tables, **_checked(Reading, given).model_dump())
     loaded.audit.announce()
     refuse(loaded.audit.problems)

@@ -1,132 +1,102 @@
-"""A data set's activities, drivers and contrasts, as tables."""
+"""A data set's activities, drivers and contrasts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from priornet.activity.conditions import conditions_of
-from priornet.activity.contrasts import Comparison, compare_conditions, compare_groups
-from priornet.activity.drivers import FEWEST_TARGETS, drivers
-from priornet.activity.estimate import Patterns, Weights
-from priornet.activity.linear import averaging
-from priornet.activity.table import activity_table
+from priornet.activity.calls import Ranking, rank_regulators
+from priornet.activity.comparisons import Comparison, comparisons_of
+from priornet.activity.drivers import Drivers
+from priornet.activity.enrichment import Enrichment
+from priornet.activity.estimate import Estimator
+from priornet.activity.tables import COLUMNS, Tables
 from priornet.activity.targets import Targets
-from priornet.activity.units import cells_per_sample
 from priornet.model.dataset import Dataset
-from priornet.model.experiment import Experiment
+from priornet.model.factors import first_of, level_means, levels
+from priornet.model.signature import SignatureSet
 from priornet.network.selection import Network
-from priornet.runtime.seeds import generator
 
-DECOYS = 500
-DRIVER_COLUMNS = ["regulator", "symbol", "score", "q_value", "targets"]
-CONTRAST_COLUMNS = ["contrast", "time", "regulator", "symbol", "effect", "q_value"]
-GROUP_COLUMNS = ["group", "regulator", "symbol", "activity", "effect", "q_value"]
+OWN_TARGETS = "There is no test, as the targets were found in these same data. Give a `prior`."
 
 
 @dataclass(frozen=True)
 class Findings:
-    drivers: pd.DataFrame
+    """The tables of results/<dataset>/, by their names."""
+
+    regulators: pd.DataFrame
     contrasts: pd.DataFrame
     groups: pd.DataFrame
+    activities: pd.DataFrame
+    """Regulators x samples or cells. It has no column where only signatures were given."""
+    signatures: pd.DataFrame
+    driver_targets: pd.DataFrame
+    basis: dict[str, str]
+    """For each contrast, a sentence on what it was tested on, or on why it was not."""
+    audit: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """Activities as the report draws them."""
+
     means: pd.DataFrame
-    """Regulators x (arm, time): mean activities. It has one column where the sheet tells no samples apart."""
-    activities: np.ndarray
+    """Regulators x (arm, time). It has one column where the sheet tells no samples apart."""
+    by_sample: np.ndarray
     """(regulators, samples), in the order of `means`. Where cells were pooled, the samples are the pools."""
 
 
-def analyse(data: Dataset, network: Network | None, seed: int) -> tuple[pd.DataFrame, Findings]:
-    """The table of activities, and what it shows."""
-    experiment, targets = data.experiment, Targets.of(data, network)
-    if not targets.names:
-        none = pd.DataFrame(
-            index=pd.Index([], name="regulator"), columns=experiment.sheet.samples, dtype=float
-        )
-        return none, Findings(
-            pd.DataFrame(columns=DRIVER_COLUMNS),
-            pd.DataFrame(columns=CONTRAST_COLUMNS),
-            pd.DataFrame(columns=GROUP_COLUMNS),
-            none,
-            none.to_numpy(),
-        )
-    patterns = Patterns.learn(experiment)
-    weights = Weights.corrected(targets.weights, patterns.profiles)
-    activities, decoys = patterns.activities(
-        experiment.sample_values.T,
-        weights,
-        Weights.corrected(_decoys(experiment, targets, seed), patterns.profiles),
+def analyse(data: Dataset | SignatureSet, network: Network | None = None) -> tuple[Findings, Profiles]:
+    """The `network` gives the targets where nothing was known before."""
+    targets = Targets.of(data, network)
+    index, tables = (
+        pd.Index(targets.names, name="regulator"),
+        Tables(targets, *np.array([data.genes, data.symbols], object)),
     )
-    activities = activities.astype(float)
-    scores, q_values = drivers(experiment, activities, decoys, targets.counts)
-    ranked = pd.DataFrame(
-        dict(
-            zip(
-                DRIVER_COLUMNS,
-                (targets.names, targets.symbols, scores, q_values, targets.counts),
-                strict=True,
-            )
+    if isinstance(data, SignatureSet):
+        comparisons = [Comparison("contrast", one, name) for name, one in data.signatures.items()]
+        activities, by_sample, shown = pd.DataFrame(index=index), np.empty((len(index), 0)), data.listed
+        means, of_groups = activities, by_sample
+    else:
+        design, comparisons = data.experiment.design, comparisons_of(data.experiment)
+        estimator, shown = Estimator.learn(data.experiment, targets.weights), np.ones(len(data.genes), bool)
+        by_sample = estimator.of_samples(data.experiment)
+        activities = estimator.table(data.experiment, index, by_sample)
+        labels = design.labels
+        labels = [labels[i] for i in first_of(design.conditions)]
+        means = pd.DataFrame(
+            level_means(by_sample, design.conditions, design.sizes), index, pd.Index(labels)
+        ).sort_index(axis=1)
+        of_groups = (
+            by_sample[:, :0]
+            if design.groups is None
+            else level_means(by_sample, levels(design.groups), design.sizes)
         )
-    )
-    ranked = ranked.iloc[np.lexsort([-scores, np.isnan(q_values)])].reset_index(drop=True)
-    contrasts = [
-        _rows(compare_conditions(experiment, activities, contrast), "time", targets).assign(contrast=name)
-        for name, contrast in experiment.contrasts.items()
-    ]
+    contrasts = [one for one in comparisons if one.kind == "contrast"]
     findings = Findings(
-        ranked,
-        pd.concat(contrasts)[CONTRAST_COLUMNS] if contrasts else pd.DataFrame(columns=CONTRAST_COLUMNS),
-        _group_table(experiment, activities, targets),
-        _means(
-            experiment,
-            activities,
-            [(", ".join(arm), time) for arm, time in conditions_of(experiment)],
-            targets,
-        ),
-        activities,
+        **{name: pd.DataFrame(columns=columns) for name, columns in COLUMNS.items() if name != "signatures"},
+        activities=activities,
+        signatures=tables.signatures(contrasts, shown),
+        basis={
+            one.contrast: OWN_TARGETS if network else one.signature.basis
+            for one in contrasts
+            if one.is_overall
+        },
     )
-    return activity_table(experiment, targets, patterns, weights), findings
-
-
-def _decoys(experiment: Experiment, targets: Targets, seed: int) -> sparse.csc_array:
-    """Copies of the regulons, with random genes for their targets."""
-    rng, genes = generator(seed, "decoys"), np.flatnonzero(experiment.measurable)
-    tested = np.flatnonzero(targets.counts >= min(FEWEST_TARGETS, targets.counts.max()))
-    decoys = targets.weights[:, tested[np.arange(DECOYS) * len(tested) // DECOYS]]
-    drawn = [np.sort(rng.choice(genes, count, replace=False)) for count in np.diff(decoys.indptr)]
-    return sparse.csc_array((decoys.data, np.concatenate(drawn), decoys.indptr), decoys.shape)
-
-
-def _rows(comparison: Comparison, label: str, targets: Targets) -> pd.DataFrame:
-    """For each label, the regulators from the largest rise to the largest fall."""
-    tables = [
-        pd.DataFrame(
-            {
-                label: value,
-                "regulator": targets.names,
-                "symbol": targets.symbols,
-                "effect": effects,
-                "q_value": q_values,
-            }
-        ).sort_values("effect", ascending=False, kind="stable")
-        for value, effects, q_values in zip(
-            comparison.labels, comparison.effects, comparison.q_values, strict=True
+    if len(index):
+        enrichment = Enrichment.of(targets.weights)
+        rankings = rank_regulators(comparisons, enrichment, can_test=network is None)
+        drivers = Drivers.of(rankings) if rankings else Drivers.untested(by_sample, targets.counts)
+        groups = _of_kind(rankings, "group")
+        findings = replace(
+            findings,
+            regulators=tables.regulators(drivers),
+            contrasts=tables.contrasts(_of_kind(rankings, "contrast")),
+            groups=tables.groups(groups, of_groups[:, : len(groups)]),
+            driver_targets=tables.driver_targets(_of_kind(rankings, "contrast"), enrichment.weights),
         )
-    ]
-    return pd.concat(tables, ignore_index=True)
+    return findings, Profiles(means, by_sample)
 
 
-def _means(experiment: Experiment, activities: np.ndarray, labels: list, targets: Targets) -> pd.DataFrame:
-    means, first = averaging(labels, cells_per_sample(experiment))
-    return pd.DataFrame(activities @ means, targets.names, pd.Index([labels[i] for i in first])).sort_index(
-        axis=1
-    )
-
-
-def _group_table(experiment: Experiment, activities: np.ndarray, targets: Targets) -> pd.DataFrame:
-    if len(set(experiment.groups or ())) < 2:
-        return pd.DataFrame(columns=GROUP_COLUMNS)
-    assert experiment.groups
-    means = _means(experiment, activities, experiment.groups, targets).stack().rename("activity")
-    rows = _rows(compare_groups(experiment, activities), "group", targets)
-    return rows.join(means, on=["regulator", "group"])[GROUP_COLUMNS]
+def _of_kind(rankings: list[Ranking], kind: str) -> list[Ranking]:
+    return [one for one in rankings if one.comparison.kind == kind]

@@ -1,53 +1,65 @@
-"""The regulators whose activity changes most, over time, between groups, or else between samples."""
+"""The regulators that drive a whole data set, from the rankings of all its comparisons."""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import fdtrc, gammaincc
 
-from priornet.activity.conditions import conditions_of
-from priornet.activity.linear import beyond, indicators, q_values, residual_squares, squares
-from priornet.activity.units import Units
-from priornet.model.experiment import Experiment
-
-FEWEST_TARGETS = 3
-"""With fewer, an activity is little more than one gene's level, and is not tested."""
-MOST_DEGREE = 3
-"""Of the curve over time that stands in where no time has replicates."""
+from priornet.activity.calls import Ranking
+from priornet.activity.enrichment import FEWEST_TARGETS
+from priornet.model.false_discoveries import FALSE_DISCOVERY_RATE, q_values
+from priornet.model.signature import Signature
 
 
-def drivers(
-    experiment: Experiment, activities: np.ndarray, decoys: np.ndarray, counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Scores and q-values. `decoys` are the activities of random sets of genes.
+@dataclass(frozen=True)
+class Drivers:
+    """Each array has an entry for every regulator."""
 
-    The score is an activity's change beyond its noise, in variance, over the decoys' change. The test is against
-    the replicates, or where there are none, against the decoys.
-    """
-    cells = conditions_of(experiment)
-    units = Units.of(experiment, np.vstack([activities, decoys]), cells)
-    cells = [cells[i] for i in units.first]
-    nuisance = units.nuisance(np.arange(len(cells)), cells)
-    design, base = beyond(indicators(cells), nuisance)
-    replicated = len(design) > 0 and len(design) + len(base) < len(cells)
-    if not replicated:
-        design, base = beyond(_curves(cells), units.covariates)
-    left, freedom = residual_squares(units.activities, design, base)
-    changes, noise = left, np.zeros(len(left))
-    if len(design) and freedom:
-        changes, noise = squares(units.activities, design), left / freedom * len(design)
-    real, by_chance = slice(len(activities)), changes[len(activities) :]
-    mean, variance = by_chance.mean() + 1e-12, by_chance.var() + 1e-12
-    if replicated:
-        p_values = fdtrc(len(design), freedom, changes[real] / noise[real])
-    else:
-        p_values = gammaincc(mean**2 / variance, changes[real] * mean / variance)
-    scores = (changes - noise)[real].clip(min=0) / mean
-    # Regulons overlap, and an F-test's far tail is only roughly right, so the stricter rate is given.
-    return scores, q_values(np.where(counts >= FEWEST_TARGETS, p_values, np.nan), "by")
+    scores: np.ndarray
+    """How many times as much its targets change as other genes like them, in variance."""
+    q_values: np.ndarray
+    targets: np.ndarray
+    explained_by: np.ndarray
+    order: np.ndarray
+
+    @classmethod
+    def of(cls, rankings: list[Ranking]) -> "Drivers":
+        """A comparison counts by how much changes in it. With only one, this is its own ranking."""
+        shares = np.array([_amount_of_change(one.comparison.signature) for one in rankings])
+        parts = np.array([one.scores.effects**2 for one in rankings]) * (shares / shares.sum())[:, None]
+        scores, targets = parts.sum(axis=0), np.max([one.scores.targets for one in rankings], axis=0)
+        order = np.lexsort([-scores, targets < FEWEST_TARGETS])
+        place, every = np.argsort(order), np.arange(len(order))
+        better = np.array([one.explained_by for one in rankings])[parts.argmax(axis=0), every]
+        rates = _in_any(rankings)
+        is_better = (
+            (better >= 0)
+            & (place[better] < place)
+            & ~(rates[better] > np.maximum(rates, FALSE_DISCOVERY_RATE))
+        )
+        return cls(scores, rates, targets, np.where(is_better, better, -1), order)
+
+    @classmethod
+    def untested(cls, activities: np.ndarray, targets: np.ndarray) -> "Drivers":
+        """Where nothing tells the samples apart: by the variance of their activities."""
+        scores, count = activities.var(axis=1, dtype=float), len(targets)
+        order = np.lexsort([-scores, targets < FEWEST_TARGETS])
+        return cls(scores, np.full(count, np.nan), targets, np.full(count, -1), order)
 
 
-def _curves(cells: list[tuple]) -> np.ndarray:
-    arms, times = zip(*cells, strict=True)
-    distinct, rank = np.unique(times, return_inverse=True)
-    degree = min(MOST_DEGREE, (len(distinct) - 1) // 2)
-    powers = (rank / len(distinct) - 0.5) ** np.arange(degree + 1)[:, None]
-    return (indicators(arms)[:, None] * powers).reshape(-1, len(times))
+def _amount_of_change(signature: Signature) -> float:
+    squares = np.square(signature.statistics[~np.isnan(signature.statistics)])
+    if not len(squares) or np.isnan(signature.changes).all():  # the scale of bare statistics is not known
+        return 1.0
+    return max(squares.mean() - bool(signature.replicates), 1e-3)
+
+
+def _in_any(rankings: list[Ranking]) -> np.ndarray:
+    """Q-values for changing in some comparison, by Simes' rule with each comparison's allowance."""
+    tested = [one for one in rankings if not np.isnan(one.p_values).all()]
+    if not tested:
+        return rankings[0].q_values
+    allowances = np.array([one.comparison.allowance for one in tested])
+    p_values = np.array([one.p_values for one in tested]) * (allowances.sum() / allowances)[:, None]
+    combined = np.fmin.reduce(np.sort(p_values, axis=0) / np.arange(1, len(tested) + 1)[:, None])
+    # No driver is surer than its surest comparison, in which the samples must differ.
+    return np.maximum(q_values(combined), np.fmin.reduce([one.q_values for one in tested]))

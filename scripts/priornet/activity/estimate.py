@@ -3,106 +3,117 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from priornet.activity.targets import specificity
 from priornet.design.levels import sample_covariates
 from priornet.model.experiment import Experiment
-from priornet.model.vectors import evenly, without
+from priornet.model.factors import indicators
+from priornet.model.vectors import evenly, orthonormal, without
 
 MOST_SAMPLES_TO_LEARN_FROM = 2000
 QUIET = 0.1
 """Of the median spread, added to each gene's, so that a gene that hardly varies is not blown up."""
 LEAST_WEIGHT = 0.05
 """Of its listed weight, for a target that moves against the others."""
-CORRECTED_SHARE = 0.84
-"""Of random genes, those whose weight stays above that floor: the normal distribution up to 1."""
 SAMPLES_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
-class Patterns:
-    """What is learned from the expression alone. No label of a sample is used, so tests on activities are fair."""
+class Estimator:
+    """Learned from the expression alone, without the samples' conditions."""
 
+    weights: sparse.csr_array  # (regulators, genes)
+    shared: np.ndarray
+    """(genes, patterns): the mean gene, and the strong patterns."""
+    of_shared: np.ndarray
+    """(regulators, patterns): how much of each is taken off."""
     centre: np.ndarray  # (genes,)
-    spread: np.ndarray  # (genes,)
-    strong: np.ndarray  # (genes, strong patterns)
-    damping: np.ndarray  # (strong patterns,)
-    profiles: np.ndarray  # (genes, patterns), half whitened
-    scale: float
+    scale: np.ndarray  # (genes,)
 
     @classmethod
-    def learn(cls, experiment: Experiment) -> "Patterns":
+    def learn(cls, experiment: Experiment, listed: sparse.csc_array) -> "Estimator":
+        """`listed` is (genes, regulators)."""
         values = without(experiment.sample_values, sample_covariates(experiment))
         centre = values.mean(axis=1)
         centred = _centred(values, centre)
         spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / centred.shape[1])
-        # Scaling by the root is between letting the largest changes decide and letting the noisiest genes do so.
-        spread = np.sqrt(spread + QUIET * np.median(spread) + 1e-12)
+        scale = (experiment.measurable / (spread + QUIET * np.median(spread) + 1e-12)).astype(np.float32)
         scaled = evenly(centred.T, MOST_SAMPLES_TO_LEARN_FROM).T
-        scaled /= spread[:, None]
+        scaled *= scale[:, None]
         # Responses that nearly all regulons share, such as stress or slow growth, are damped by half whitening.
         sizes, axes = np.linalg.eigh(scaled.T @ scaled)
         real = sizes > 1e-5 * sizes[-1]
         sizes, axes = sizes[real], axes[:, real]
         kept = np.maximum(sizes / np.median(sizes), 1) ** -0.25
         profiles, first = scaled @ (axes * kept), np.count_nonzero(kept == 1)  # the sizes ascend
-        strong = profiles[:, first:] / (kept * np.sqrt(sizes))[first:]
-        return cls(
-            centre, spread, strong, 1 - kept[first:], profiles, np.sqrt(sizes.sum() / (sizes @ kept**2))
+        strong, damping, left = (
+            profiles[:, first:] / (kept * np.sqrt(sizes))[first:],
+            1 - kept[first:],
+            sizes * kept**2,
         )
+        weights = _corrected(
+            sparse.csc_array(listed * specificity(listed)[:, None]), profiles, left.sum() ** 2 / (left @ left)
+        )
+        weights *= np.sqrt(sizes.sum() / left.sum())
+        totals = weights.sum(axis=1)[:, None]
+        of_shared = np.hstack([totals, (weights @ strong - totals * strong.mean(axis=0)) * damping])
+        shared = np.column_stack([np.full(len(scale), 1 / len(scale), np.float32), strong])
+        return cls(weights, shared, of_shared, centre, scale)
 
-    def activities(self, values: "np.ndarray | sparse.csr_array", *regulons: "Weights") -> list[np.ndarray]:
-        """For each set of regulons, (regulators, samples) from (samples, genes)."""
+    def of_samples(self, experiment: Experiment) -> np.ndarray:
+        """Covariates are taken out, as far as they are not the conditions themselves."""
+        design, values = experiment.design, self._apply(experiment.sample_values.T)
+        covariates = design.adjustment - design.adjustment.mean(axis=1, keepdims=True)
+        apart = without(covariates, indicators(design.conditions)) if design.has_replicates else covariates
+        if not len(apart := orthonormal(apart[np.abs(apart).max(axis=1, initial=0) > 1e-8])):
+            return values
+        slopes = np.linalg.lstsq(apart @ covariates.T, apart @ values.T)[0]
+        return (values - slopes.T @ covariates).astype(np.float32)
+
+    def table(
+        self, experiment: Experiment, regulators: pd.Index, by_sample: np.ndarray | None = None
+    ) -> pd.DataFrame:
+        """For each sample; or for each cell of pools, which keeps its covariates."""
+        if cells := experiment.cells:
+            return pd.DataFrame(self._apply(cells.values), regulators, cells.sheet.samples)
+        values = self.of_samples(experiment) if by_sample is None else by_sample
+        return pd.DataFrame(values, regulators, experiment.sheet.samples)
+
+    def _apply(self, values: "np.ndarray | sparse.csr_array") -> np.ndarray:
+        """From (samples, genes) to (regulators, samples)."""
         parts = []
         for start in range(0, values.shape[0], SAMPLES_AT_ONCE):
             block = values[start : start + SAMPLES_AT_ONCE]
             levels = _centred((block if isinstance(block, np.ndarray) else block.toarray()).T, self.centre)
-            levels /= self.spread[:, None]
-            scale = self.scale / (levels.std(axis=0) + 1e-9)
-            levels -= self.strong @ (self.damping[:, None] * (self.strong.T @ levels))
-            levels -= levels.mean(axis=0)
-            parts.append([weights.apply(levels) * scale for weights in regulons])
-        return [np.hstack(blocks) for blocks in zip(*parts, strict=True)]
+            levels *= self.scale[:, None]
+            sums = self.weights @ levels - self.of_shared @ (self.shared.T @ levels)
+            parts.append(sums / (levels.std(axis=0) + 1e-9))
+        return np.hstack(parts)
 
 
 def _centred(values: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return np.subtract(values, centre[:, None], out=np.empty(values.shape, np.float32))
 
 
-@dataclass(frozen=True)
-class Weights:
-    """Each target counts by how well it moves with its regulator's other targets."""
+def _corrected(listed: sparse.csc_array, profiles: np.ndarray, patterns: float) -> sparse.csr_array:
+    """Each target counts by how well it moves with its regulator's other targets. Rows have unit length.
 
-    of_targets: sparse.csr_array  # (regulators, genes)
-    directions: np.ndarray  # (genes, patterns): unit profiles
-    lean: np.ndarray
-    """(regulators, patterns). Any large set of genes would lean toward the data's main pattern when so weighted."""
-
-    @classmethod
-    def corrected(cls, listed: sparse.csc_array, profiles: np.ndarray) -> "Weights":
-        """`listed` is (genes, regulators)."""
-        edges, listed = listed.tocoo(), listed.astype(np.float32)
-        consensus = listed.T @ profiles
-        lengths = np.sqrt(np.einsum("ij,ij->i", profiles, profiles)) + 1e-9
-        directions, squares = profiles / lengths[:, None], np.square(consensus).sum(axis=1) + 1e-9
-        own = edges.data * lengths[edges.row]
-        targets = np.split(listed.indices, listed.indptr[1:-1])
-        whole = np.concatenate(
-            [directions[genes] @ one for genes, one in zip(targets, consensus, strict=True)]
-        )
-        others = np.sqrt(np.maximum(squares[edges.col] - 2 * own * whole + own**2, 1e-3))
-        agreement = np.sign(own) * (whole - own) / others
-        typical = np.sqrt(np.mean(agreement**2)) + 1e-6
-        values = edges.data * np.maximum(1 + agreement / typical, LEAST_WEIGHT)
-        norms = np.sqrt(np.bincount(edges.col, values**2))
-        lean = (
-            CORRECTED_SHARE * np.abs(listed).sum(axis=0) / len(profiles) / np.sqrt(squares) / typical / norms
-        )
-        of_targets = sparse.csr_array(
-            (values / norms[edges.col], (edges.col, edges.row)), listed.shape[::-1], np.float32
-        )
-        return cls(of_targets, directions, consensus * lean.astype(np.float32)[:, None])
-
-    def apply(self, values: np.ndarray) -> np.ndarray:
-        """From (genes, samples), less each sample's mean."""
-        return self.of_targets @ values - self.lean @ (self.directions.T @ values)
+    With more targets than the data have independent `patterns`, that would only make any regulon follow the main one.
+    """
+    edges, listed, counts = listed.tocoo(), listed.astype(np.float32), np.diff(listed.indptr)
+    if not edges.nnz:
+        return sparse.csr_array(listed.T)
+    consensus = listed.T @ profiles
+    lengths = np.sqrt(np.einsum("ij,ij->i", profiles, profiles)) + 1e-9
+    directions, squares = profiles / lengths[:, None], np.square(consensus).sum(axis=1) + 1e-9
+    own = edges.data * lengths[edges.row]
+    targets = np.split(listed.indices, listed.indptr[1:-1])
+    whole = np.concatenate([directions[genes] @ one for genes, one in zip(targets, consensus, strict=True)])
+    others = np.sqrt(np.maximum(squares[edges.col] - 2 * own * whole + own**2, 1e-3))
+    agreement = np.sign(own) * (whole - own) / others
+    trust = (patterns / (patterns + counts)) ** 2 / (np.sqrt(np.mean(agreement**2)) + 1e-6)
+    values = edges.data * np.maximum(1 + trust[edges.col] * agreement, LEAST_WEIGHT)
+    values /= np.sqrt(np.bincount(edges.col, values**2))[edges.col]
+    return sparse.csr_array((values, (edges.col, edges.row)), listed.shape[::-1], np.float32)

@@ -28,6 +28,8 @@ def compare(
     seed: int,
 ) -> tuple[list[Assessment], dict[str, Universe]]:
     """No method is scored on the `shared` pairs. One that learned from more loses those too, and it alone."""
+    if not references:
+        return [], {}
     genes = len(next(iter(entrants.values())).network.genes)
 
     def universes_without(unscored: np.ndarray) -> dict[str, Universe]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priornet.activity.linear import q_values
+from priornet.model.false_discoveries import q_values
 from priornet.runtime.jit import kernel
 
 SITE_P_VALUE = 1e-4

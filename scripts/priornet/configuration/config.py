@@ -5,7 +5,16 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    ValidationError,
+    model_validator,
+)
 
 from priornet.configuration.tables import (
     RESOURCE,
@@ -15,6 +24,7 @@ from priornet.configuration.tables import (
     ReferenceTable,
     RegulatorsTable,
     SamplesTable,
+    SignaturesTable,
     TableConfig,
     as_list,
 )
@@ -22,8 +32,8 @@ from priornet.methods.method import DEFAULT_METHOD, Method
 from priornet.methods.options import Count, Probability, Strict, describe
 from priornet.methods.registry import METHODS, resolve
 from priornet.model.names import ALL_GENES
-from priornet.model.request import Duplicates, Request, Scale
-from priornet.runtime.errors import InputError, refuse, suggest
+from priornet.model.request import CovariateType, Duplicates, Request, Scale
+from priornet.runtime.errors import InputError, examples, refuse, suggest
 from priornet.sources.catalogue import CATALOGUE, files_of
 from priornet.sources.organisms import ORGANISMS, Edition, organism_called
 from priornet.sources.tables import ORGANISM_TABLES, TABLES, TFS, organisms_with, table_for
@@ -31,6 +41,7 @@ from priornet.sources.tables import ORGANISM_TABLES, TABLES, TFS, organisms_with
 NAME = r"\w[\w.+-]*"
 BUILT_PRIORS = {"regulatory-potential": ("names", "go", "regulation"), "p-link": ("names", "go", "links")}
 """With the parts of an organism's knowledge that each is built from."""
+WITH_SIGNATURES = {"signatures", "duplicates", "organism", "regulators", "prior", "known"}
 RESERVED_NAMES = r"paper|figures|priors?|download|tables|.*\.(html|tsv|txt|yaml|md|json|pickle|log)"
 
 
@@ -75,12 +86,45 @@ Label = Annotated[str, Field(min_length=1), BeforeValidator(_as_label)]
 Title = Annotated[str, Field(pattern=r"^\w[^\t\n\"]*$")]
 
 
-class ContrastConfig(Strict):
-    """Two labels of one column of the sample sheet. An effect is case minus control."""
+class TwoLabels(Strict):
+    """Of one column of the sample sheet. An effect is case minus control."""
 
     column: Label
     case: Label
     control: Label
+
+
+class ContrastConfig(TwoLabels):
+    within: dict[Label, Label] | None = None
+    between: TwoLabels | None = None
+
+
+def _as_typed_columns(value: Any) -> Any:
+    """A list may mix names with `name: type`."""
+    value = as_list(value)
+    if isinstance(value, list | tuple) and any(isinstance(one, Mapping) for one in value):
+        return {
+            name: kind
+            for one in value
+            for name, kind in (one if isinstance(one, Mapping) else {one: None}).items()
+        }
+    return value
+
+
+def _form(value: Any) -> str:
+    return "by name" if isinstance(value, Mapping) and "path" not in value else "plain"
+
+
+CovariateList = Annotated[
+    Annotated[list[str], Tag("plain")] | Annotated[dict[str, CovariateType | None], Tag("by name")],
+    Discriminator(_form),
+    BeforeValidator(_as_typed_columns),
+]
+Signatures = Annotated[
+    Annotated[SignaturesTable, Tag("plain")]
+    | Annotated[dict[Title, SignaturesTable], Field(min_length=1), Tag("by name")],
+    Discriminator(_form),
+]
 
 
 class Reading(Strict):
@@ -89,7 +133,8 @@ class Reading(Strict):
     scale: Scale | None = None
     duplicates: Duplicates = Request.duplicates
     max_missing: Probability = Request.max_missing
-    covariates: Annotated[list[str], BeforeValidator(as_list)] | None = None
+    covariates: CovariateList | None = None
+    unit: Label | None = None
     groups: Label | None = None
     contrasts: dict[Title, ContrastConfig] = {}
     min_expression: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
@@ -98,7 +143,8 @@ class Reading(Strict):
 
 
 class DatasetConfig(Reading):
-    expression: ExpressionTable
+    expression: ExpressionTable | None = None
+    signatures: Signatures | None = None
     samples: SamplesTable | None = None
     organism: Annotated[str, AfterValidator(_known_organism), Field(examples=list(ORGANISMS))] | None = None
     regulators: RegulatorsTable | None = None
@@ -110,6 +156,23 @@ class DatasetConfig(Reading):
     references: dict[Title, ReferenceTable] = {}
     bootstrap: Annotated[int, Field(ge=0, le=10_000)] = 0
     methods: Methods = [DEFAULT_METHOD]
+
+    @model_validator(mode="after")
+    def _check_signatures(self) -> "DatasetConfig":
+        if (self.expression is None) == (self.signatures is None):
+            raise ValueError("Give either `expression` or `signatures`.")
+        if self.signatures is not None:
+            # A saved config spells out the defaults.
+            changed = self.model_dump(exclude_defaults=True).keys() - WITH_SIGNATURES
+            if changed:
+                raise ValueError(
+                    f"{examples(sorted(changed))} need `expression`, and cannot go with `signatures`."
+                )
+            if not (self.prior or self.known) or self.prior_kind:
+                raise ValueError(
+                    "`signatures` need a `prior` that lists targets, such as `resource:collectri`."
+                )
+        return self
 
     @model_validator(mode="after")
     def _check_prior(self) -> "DatasetConfig":
@@ -181,8 +244,18 @@ class DatasetConfig(Reading):
             del tables["prior"]
         return tables
 
+    def named_tables(self) -> dict[str, Mapping[str, TableConfig]]:
+        """The loader's arguments that hold several tables."""
+        return {"evidence": self.evidence} | (
+            {"signatures": self.signatures} if isinstance(self.signatures, dict) else {}
+        )
+
     def data_files(self) -> list[str]:
-        return [table.path for table in (*self.tables().values(), *self.evidence.values())]
+        return [
+            table.path
+            for tables in (self.tables(), *self.named_tables().values())
+            for table in tables.values()
+        ]
 
     def reference_files(self) -> list[str]:
         return [table.path for one in self.references.values() for table in (one, one.negatives) if table]
@@ -212,6 +285,8 @@ class DatasetConfig(Reading):
 
     def all_methods(self) -> list[str]:
         """A prior is always shown on its own, beside what the methods make of it."""
+        if self.signatures:
+            return []
         return list(dict.fromkeys([*self.methods, *(["prior-only"] if self.prior or self.known else [])]))
 
 

@@ -74,6 +74,16 @@ class ExpressionTable(SamplesTable):
     layer: str | None = None
 
 
+class SignaturesTable(TableConfig):
+    gene: Column = None
+    symbol: Column = None
+    contrast: Column = None
+    change: Column = None
+    statistic: Column = None
+    p_value: Column = None
+    q_value: Column = None
+
+
 class RegulatorsTable(TableConfig):
     regulator: Column = None
     value: Column = None

@@ -14,8 +14,8 @@ COST_OF_A_COPY = 4
 def published_levels(data: Dataset) -> np.ndarray:
     """The values as the papers' methods take them: adjusted only for covariates that the user names."""
     experiment = data.experiment
-    if experiment.covariates.named:
-        return without(experiment.values, experiment.at_points(experiment.covariates.values))
+    if experiment.design.covariates_named:
+        return without(experiment.values, experiment.at_points(experiment.design.covariate_matrix))
     return experiment.values
 
 

@@ -36,8 +36,8 @@ def sample_covariates(experiment: Experiment) -> np.ndarray:
     values = experiment.sample_values
     lowest = values == values.min(axis=1, keepdims=True)
     if len(values) < FEWEST_GENES_FOR_DEPTH or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
-        return experiment.covariates.values
-    return np.vstack([experiment.covariates.values, lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
+        return experiment.design.adjustment
+    return np.vstack([experiment.design.adjustment, lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
 
 
 def worth_of_sparse(values: np.ndarray) -> np.ndarray:
@@ -76,7 +76,7 @@ def replicate_noise(experiment: Experiment, samples: np.ndarray) -> np.ndarray:
     point, counts = experiment.point_of_sample, np.bincount(experiment.membership.points)
     if counts.max() == 1:
         return np.zeros(len(samples))
-    explained = np.vstack([point == np.arange(len(counts))[:, None], experiment.covariates.values])
+    explained = np.vstack([point == np.arange(len(counts))[:, None], experiment.design.adjustment])
     fit, _, rank, _ = np.linalg.lstsq(explained.T, samples.T)
     squares = np.square(samples - fit.T @ explained).sum(axis=1)
     return squares / max(len(point) - rank, 1) * np.mean(1 / counts)

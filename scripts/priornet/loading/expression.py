@@ -59,12 +59,12 @@ def read_expression(
             audit.note(
                 f"{source}: columns that describe the samples: {examples(map(table.title, described), 50)}."
             )
-        gene_names, values = [table.header[i] for i in columns], _numbers(table, columns, rows, audit).T
+        gene_names, values = [table.header[i] for i in columns], numbers_of(table, columns, rows, audit).T
         if sheet:
             sheet, picked = picked_samples(sheet, rows, range(len(rows)), source, audit)
             values = values[:, picked]
         else:
-            sheet = sheet_from_columns(table, rows, described, request.columns, audit)
+            sheet = sheet_from_columns(table, names, rows, described, request.columns, audit)
     elif names is None:
         doubt = "it has no column of gene names. Add a first column of gene names, unless one holds them"
         raise unsettled(table, doubt, {"gene": table.title(0)}, {"genes_in": "columns"})
@@ -82,7 +82,7 @@ def read_expression(
             check_samples(table, names, columns)
             sheet = Sheet(table.entry, [table.header[i] for i in columns], [""] * len(columns), None)
             audit.note("There is no sample sheet, so the data are read as steady-state.")
-        values = _numbers(table, columns, rows, audit)
+        values = numbers_of(table, columns, rows, audit)
     gene_names, values = check_gene_names(gene_names, values, source, audit)
     genes_kept, values = merge_repeats(gene_names, values, request.duplicates, "gene", source, audit)
     kept, merged = merge_repeats(sheet.samples, values.T, request.duplicates, "sample", source, audit)
@@ -91,7 +91,7 @@ def read_expression(
     return Expression(source, genes_kept, sheet, np.ascontiguousarray(merged.T), symbols)
 
 
-def _numbers(table: Table, columns: list[int], row_names: list[str], audit: Audit) -> np.ndarray:
+def numbers_of(table: Table, columns: list[int], row_names: list[str], audit: Audit) -> np.ndarray:
     values, bad = table.numbers(columns)
     if bad.any():
         audit.problems.append(

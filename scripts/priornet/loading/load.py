@@ -13,6 +13,7 @@ from priornet.loading.read_knowledge import KnowledgeTables, read_knowledge
 from priornet.model.dataset import Dataset
 from priornet.model.names import Aliases, GeneIndex
 from priornet.model.request import Request
+from priornet.model.signature import SignatureSet
 from priornet.preparing.measurements import Measurements, read_table
 from priornet.preparing.tidy import tidy
 from priornet.reading.entry import Entry
@@ -31,14 +32,14 @@ ANNOTATED = (".h5ad", ".h5", ".mtx")
 class Loaded:
     """`data` is None if the audit lists problems; `index` only if not even the genes could be read."""
 
-    data: Dataset | None
+    data: Dataset | SignatureSet | None
     index: GeneIndex | None
     audit: Audit
     evidence: dict[str, Pairs] = field(default_factory=dict)
 
 
 def load_dataset(
-    expression: Any,
+    expression: Any = None,
     samples: Any = None,
     regulators: Any = None,
     prior: Any = None,
@@ -48,6 +49,7 @@ def load_dataset(
     evidence: Mapping[str, Any] | None = None,
     aliases: Aliases | None = None,
     tfs: Any = None,
+    signatures: Any = None,
     **reading: Any,
 ) -> Loaded:
     """`aliases` and `tfs` are the organism's. The other arguments are the config's keys. Each file is read once."""
@@ -56,6 +58,8 @@ def load_dataset(
     given = KnowledgeTables.open(
         lists | {"prior": prior, "known": known, "forbidden": forbidden, "forced": forced}, audit
     )
+    if signatures is not None:
+        return _load_signatures(signatures, request, given, organism, audit)
     sheet = values = experiment = None
     with audit.collecting():
         values = _open_expression(expression, audit)
@@ -63,13 +67,13 @@ def load_dataset(
         sheet = None if samples is None else open_table(samples, "samples", audit)
         if values is not None:
             measured = _measurements(values, sheet, request, given, organism, audit)
-            experiment = tidy(measured, request.max_missing, request.covariates, audit)
+            experiment = tidy(measured, request, audit)
     if experiment is None and samples is not None and values is not None:
         # The fault may be the sheet's alone, and the other tables can be checked without it.
         unheard = Audit()
         with unheard.collecting():
             measured = _measurements(values, None, request, given, organism, unheard)
-            experiment = tidy(measured, request.max_missing, (), unheard)
+            experiment = tidy(measured, replace(request, covariates=(), unit=None), unheard)
             own = [text for text in unheard.problems if text.startswith(measured.expression.source)]
             audit.problems += [text for text in own if text not in audit.problems]
     if experiment is None:
@@ -79,11 +83,27 @@ def load_dataset(
     index = GeneIndex(experiment.genes, organism, measured.all_genes, measured.expression.symbols)
     symbols = index.symbols(measured.expression.source, audit)
     experiment = replace(experiment, symbols=symbols, perturbed=read_perturbed(experiment, index, audit))
-    data, features = read_knowledge(given, experiment, index, audit), {}
+    data, features = Dataset(experiment, *read_knowledge(given, index, audit)), {}
     for name, table in (evidence or {}).items():
         with audit.collecting():
             features[name] = read_pairs(open_table(table, name, audit), index, "scores", audit)
     return Loaded(None if audit.problems else data, index, audit, features)
+
+
+def _load_signatures(
+    tables: Any, request: Request, given: KnowledgeTables, aliases: Aliases, audit: Audit
+) -> Loaded:
+    from priornet.loading.signatures import read_signatures
+
+    with audit.collecting():
+        read = read_signatures(tables, request.duplicates, aliases, audit)
+        index = GeneIndex(read.genes, aliases, read.silent, read.symbols)
+        symbols = index.symbols(read.source, audit)
+        data = SignatureSet(
+            read.genes, symbols, read.signatures, read.listed, *read_knowledge(given, index, audit)
+        )
+        return Loaded(None if audit.problems else data, index, audit)
+    return Loaded(None, None, audit)
 
 
 def _open_expression(expression: Any, audit: Audit) -> "Table | Annotated":

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from priornet.loading.pairs import Pairs
-from priornet.model.dataset import Dataset
+from priornet.model.dataset import Candidates
 from priornet.model.knowledge import Prior, base_rate
 from priornet.model.regulons import OutsideEdges, agreed_signs
 from priornet.runtime.audit import Audit
@@ -15,7 +15,7 @@ STRONG_SUPPORT = 0.5
 MOST_WEAK_SUPPORT = 0.1
 
 
-def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> tuple[Prior | None, OutsideEdges | None]:
+def interpret_prior(pairs: Pairs, data: Candidates, audit: Audit) -> tuple[Prior | None, OutsideEdges | None]:
     """The probabilities of the regulators that have a row of expression, and of those that have none."""
     inside, outside = len(pairs.values), pairs.outside
     stated = np.append(pairs.values, outside.values) if outside else pairs.values
@@ -25,7 +25,9 @@ def interpret_prior(pairs: Pairs, data: Dataset, audit: Audit) -> tuple[Prior | 
     return _among_candidates(pairs, values[:inside], rest, data, audit) if inside else None, outside
 
 
-def _probabilities(pairs: Pairs, values: np.ndarray, data: Dataset, audit: Audit) -> tuple[np.ndarray, float]:
+def _probabilities(
+    pairs: Pairs, values: np.ndarray, data: Candidates, audit: Audit
+) -> tuple[np.ndarray, float]:
     """Also that of the pairs that are not listed."""
     source, line, base = pairs.entry.source, pairs.entry.line, base_rate(len(data.regulators))
     weak = min(base, MOST_WEAK_SUPPORT)
@@ -69,12 +71,12 @@ def _probabilities(pairs: Pairs, values: np.ndarray, data: Dataset, audit: Audit
     return values.clip(floor, ceiling), rest
 
 
-def _named(pairs: Pairs, values: np.ndarray, mask: np.ndarray, data: Dataset) -> str:
+def _named(pairs: Pairs, values: np.ndarray, mask: np.ndarray, data: Candidates) -> str:
     genes, rows = data.genes, np.flatnonzero(mask)[:5]
     return examples(f"{genes[pairs.regulators[i]]} -> {genes[pairs.targets[i]]}: {values[i]:g}" for i in rows)
 
 
-def _among_candidates(pairs: Pairs, values: np.ndarray, rest: float, data: Dataset, audit: Audit) -> Prior:
+def _among_candidates(pairs: Pairs, values: np.ndarray, rest: float, data: Candidates, audit: Audit) -> Prior:
     source, candidates = pairs.entry.source, len(data.regulators)
     slots = data.slot.astype(np.int32)[pairs.regulators]
     usable = slots >= 0

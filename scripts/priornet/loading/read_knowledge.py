@@ -9,8 +9,7 @@ import pyarrow as pa
 
 from priornet.loading.pairs import Pairs, read_pairs
 from priornet.loading.prior import interpret_prior
-from priornet.model.dataset import Dataset, pair_keys
-from priornet.model.experiment import Experiment
+from priornet.model.dataset import Candidates, pair_keys
 from priornet.model.knowledge import Knowledge, Prior, base_rate, no_pairs
 from priornet.model.names import ALL_GENES, GeneIndex
 from priornet.model.regulons import gather_regulons
@@ -69,8 +68,9 @@ class KnowledgeTables:
         return len(index.find_distinct(names))
 
 
-def read_knowledge(given: KnowledgeTables, experiment: Experiment, index: GeneIndex, audit: Audit) -> Dataset:
-    data, allowed = Dataset(experiment, np.arange(len(experiment.genes))), None
+def read_knowledge(given: KnowledgeTables, index: GeneIndex, audit: Audit) -> tuple[np.ndarray, Knowledge]:
+    """The candidate regulators, and what is known of them."""
+    data, allowed = Candidates(list(index.genes), np.arange(len(index.genes))), None
     if "regulators" in given.tables:
         with audit.collecting():
             names = read_regulators(given.tables["regulators"], index, audit)
@@ -112,10 +112,10 @@ def read_knowledge(given: KnowledgeTables, experiment: Experiment, index: GeneIn
         if pairs and not len(pairs.targets):
             with audit.collecting():
                 _report_unusable(pairs.entry.source, regulons is not None, audit)
-    return replace(data, knowledge=replace(knowledge, unmeasured=regulons))
+    return data.regulators, replace(knowledge, unmeasured=regulons)
 
 
-def _rulings(forbidden: Pairs | None, forced: Pairs | None, data: Dataset, audit: Audit) -> Prior | None:
+def _rulings(forbidden: Pairs | None, forced: Pairs | None, data: Candidates, audit: Audit) -> Prior | None:
     if not (forbidden or forced):
         return None
     never, always = (pairs.signed_edges()[0] if pairs else no_pairs() for pairs in (forbidden, forced))
@@ -170,7 +170,7 @@ def _of_one_organism(table: Table, index: GeneIndex, audit: Audit) -> Table:
     return table.only_rows(pa.array(codes == best))
 
 
-def _with_default_regulators(data: Dataset, regulators: np.ndarray, audit: Audit) -> Dataset:
+def _with_default_regulators(data: Candidates, regulators: np.ndarray, audit: Audit) -> Candidates:
     if not len(regulators):
         audit.warn(
             "None of the organism's transcription factors is among the genes, so all genes may regulate."

@@ -17,5 +17,4 @@ class Cells:
 
     values: "sparse.csr_array"  # (cells, the experiment's genes), float32, on the same log scale
     sheet: Sheet
-    groups: list[str] | None  # (cells,)
     pools: np.ndarray  # (cells,): places among the experiment's samples

@@ -27,6 +27,21 @@ class Size:
 
 
 @dataclass(frozen=True)
+class Candidates:
+    """The genes in use, and those of them that may regulate."""
+
+    genes: list[str]
+    regulators: np.ndarray  # indices of genes, ascending
+
+    @cached_property
+    def slot(self) -> np.ndarray:
+        """Each gene's place among the regulators, or -1."""
+        places = np.full(len(self.genes), -1)
+        places[self.regulators] = np.arange(len(self.regulators))
+        return places
+
+
+@dataclass(frozen=True)
 class Dataset:
     experiment: Experiment
     regulators: np.ndarray  # indices of genes, ascending
@@ -37,16 +52,17 @@ class Dataset:
         return self.experiment.genes
 
     @property
+    def symbols(self) -> list[str]:
+        return self.experiment.symbols
+
+    @property
     def size(self) -> Size:
         points = len(self.experiment.series)
         return Size(len(self.genes), len(self.regulators), points, self.experiment.is_time_series)
 
     @cached_property
     def slot(self) -> np.ndarray:
-        """Each gene's place among the regulators, or -1."""
-        places = np.full(len(self.genes), -1)
-        places[self.regulators] = np.arange(len(self.regulators))
-        return places
+        return Candidates(self.genes, self.regulators).slot
 
     def without_times(self) -> "Dataset":
         return replace(self, experiment=self.experiment.without_times())

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from priornet.model.cells import Cells
-from priornet.model.contrast import Contrast
-from priornet.model.covariates import Covariates
+from priornet.model.design import SampleDesign
 from priornet.model.knowledge import no_pairs
 from priornet.model.sheet import Sheet
 
@@ -47,12 +46,9 @@ class Experiment:
     sheet: Sheet
     membership: Membership
     sample_values: np.ndarray  # (genes, samples), with gaps filled
-    covariates: Covariates
+    design: SampleDesign
     measurable: np.ndarray  # (genes,), False where a gene is seen in too few samples to be evidence
     perturbed: np.ndarray = field(default_factory=no_pairs)  # (pairs, 2): gene, point
-    groups: list[str] | None = None  # (samples,)
-    contrasts: dict[str, Contrast] = field(default_factory=dict)
-    is_single_cell: bool = False
     cells: Cells | None = None
     """Where the samples are pools of cells."""
 

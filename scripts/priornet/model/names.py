@@ -56,6 +56,8 @@ class Outsider:
     """Shared by all its spellings."""
     name: str
     symbol: str
+    has_row: bool
+    """Whether it is in the table, and was set aside."""
 
 
 class GeneIndex:
@@ -114,7 +116,7 @@ class GeneIndex:
         id_ = self.aliases.id(name)
         key = id_ or fold(name)
         name = self._set_aside.get(key, name)
-        return Outsider(key, name, self.aliases.symbols[id_] if id_ else name)
+        return Outsider(key, name, self.aliases.symbols[id_] if id_ else name, key in self._set_aside)
 
     def find(self, names: Iterable[str]) -> np.ndarray:
         return np.array([self.lookup(name)[0] for name in names], np.int32)

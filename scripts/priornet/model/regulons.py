@@ -14,6 +14,7 @@ class Regulons:
 
     names: list[str]
     symbols: list[str]
+    have_rows: list[bool]
     regulators: np.ndarray  # (edges,): places in `names`
     targets: np.ndarray  # (edges,): gene numbers
     values: np.ndarray  # (edges,): probabilities; 1 for a known edge
@@ -68,6 +69,7 @@ def gather_regulons(tables: Sequence[OutsideEdges], allowed: set[str] | None) ->
     return Regulons(
         names=[outsiders[i].name for i in present],
         symbols=[outsiders[i].symbol for i in present],
+        have_rows=[outsiders[i].has_row for i in present],
         regulators=regulators.astype(np.int32),
         targets=targets.astype(np.int32),
         values=highest,

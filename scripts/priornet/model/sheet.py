@@ -22,7 +22,7 @@ class Sheet:
     columns: dict[str, list[str]] = field(default_factory=dict)
     """Every column that describes the samples, as typed."""
     roles: dict[str, str] = field(default_factory=dict)
-    """The headings of `series`, `time` and `perturbed`, where the sheet has them."""
+    """The headings of `sample`, `series`, `time` and `perturbed`, where the sheet has them."""
 
     @property
     def source(self) -> str:

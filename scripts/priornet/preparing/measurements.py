@@ -40,5 +40,5 @@ def read_table(read: Expression, request: Request, regulators: FindRegulators, a
         kept = most_variable(kept, request.max_genes, regulators, audit)
     check_size(read.source, int((kept.values != 0).any(axis=1).sum()), len(read.sheet.samples))
     sheet, comparisons = read_comparisons(read.sheet, request.groups, request.contrasts, audit)
-    arms = arm_columns(sheet, comparisons.headings, request.covariates or ())
+    arms = arm_columns(sheet, comparisons.headings, request.adjusted_for)
     return Measurements(replace(kept, sheet=sheet), read.genes, comparisons, arms)

@@ -19,7 +19,8 @@ from priornet.recognising.annotations import var_symbols
 from priornet.recognising.arms import stated_arms
 from priornet.recognising.comparisons import read_comparisons
 from priornet.recognising.sample_names import picked_samples
-from priornet.recognising.vocabulary import BATCH, DONOR, LIBRARY
+from priornet.recognising.units import unit_headings
+from priornet.recognising.vocabulary import BATCH
 from priornet.runtime.audit import Audit
 from priornet.runtime.errors import InputError, examples
 from priornet.runtime.limits import MOST_UNPOOLED, check_size
@@ -50,7 +51,7 @@ def read_cells(
         least = max(least_level(request.scale, None, depth), ANY_VALUE)
     most, symbols = request.max_genes or GENES_OF_CELLS, var_symbols(annotated)
     kept = worthwhile_genes(logs, request.scale, least, most, partial(regulators, symbols), audit)
-    arms = stated_arms(sheet, comparisons.headings, request.covariates)
+    arms = stated_arms(sheet, comparisons.headings, request.adjusted_for)
     if pseudotime is None and len(order) <= MOST_UNPOOLED:
         check_size(source, len(kept.genes), len(order))
         expression = Expression(source, kept.genes, sheet, kept.stacked(float).T.toarray(order="C"), symbols)
@@ -75,7 +76,7 @@ def read_cells(
         + ", never across donors, conditions or groups."
     )
     expression = Expression(source, kept.genes, pool_sheet(sheet, pools), pool_means(values, pools), symbols)
-    cells = Cells(values, sheet, comparisons.groups_of(sheet), pools)
+    cells = Cells(values, sheet, pools)
     return Measurements(expression, raw.genes, comparisons, arms, is_single_cell=True, cells=cells)
 
 
@@ -104,10 +105,13 @@ def _pseudotime(sheet: Sheet, named: str | None, audit: Audit) -> np.ndarray | N
 def _kept_apart(sheet: Sheet, arms: list[str], request: Request) -> list[str]:
     """The columns in which the cells of a pool must agree."""
     asked = {*map(header_key, request.columns)} - {header_key(request.pseudotime or "")}
-    apart = list(arms)
+    apart = [
+        *arms,
+        *(one for one in unit_headings(sheet) if len(set(sheet.columns[one])) < len(sheet.samples)),
+    ]
     for heading, cells in sheet.columns.items():
         key, labels = header_key(heading), len(set(cells))
         is_label = labels <= MOST_LABELS or not is_numeric(cells)
-        if key in (*asked, BATCH, *DONOR, *LIBRARY) and is_label and labels < len(cells):
+        if key in (*asked, BATCH) and is_label and labels < len(cells):
             apart.append(heading)
     return apart

@@ -1,17 +1,19 @@
 """From values with replicates, gaps and flat genes to an Experiment."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from priornet.model.experiment import Experiment, Membership, regression_rows
+from priornet.model.request import Request
 from priornet.model.sheet import Sheet
 from priornet.preparing.measurements import Measurements
 from priornet.preparing.repeats import pool
+from priornet.recognising.arms import stated_arms
 from priornet.recognising.courses import courses_of
-from priornet.recognising.covariates import read_covariates
+from priornet.recognising.design import read_design
+from priornet.recognising.units import are_cells
 from priornet.runtime.audit import Audit
 from priornet.runtime.errors import InputError, examples
 
@@ -21,11 +23,9 @@ FEWEST_SEEN = 5
 """Samples in which a mostly absent gene must be seen. With fewer, one shared sample makes a perfect match."""
 
 
-def tidy(
-    measured: Measurements, max_missing: float, covariates: Sequence[str] | None, audit: Audit
-) -> Experiment:
+def tidy(measured: Measurements, request: Request, audit: Audit) -> Experiment:
     expression, values = measured.expression, measured.expression.values
-    sheet, source = expression.sheet, expression.source
+    sheet, source, max_missing = expression.sheet, expression.source, request.max_missing
     present = ~np.isnan(values).all(axis=0)
     if not present.all():
         audit.warn(f"{source}: set aside the empty sample {examples(np.array(sheet.samples)[~present])}.")
@@ -79,6 +79,10 @@ def tidy(
     cells = measured.cells
     if cells and not kept.all():
         cells = replace(cells, values=cells.values[:, np.flatnonzero(kept)])
+    sizes = None
+    if measured.is_single_cell or are_cells(sheet, by_sample):
+        sizes = np.bincount(cells.pools) if cells else np.ones(len(sheet.samples))
+    arms = [*measured.arms, *stated_arms(sheet, (), request.adjusted_for)]
     return Experiment(
         genes=names,
         symbols=names,
@@ -89,11 +93,8 @@ def tidy(
         sheet=sheet,
         membership=membership,
         sample_values=by_sample,
-        covariates=read_covariates(sheet, covariates, audit),
+        design=read_design(sheet, request, measured.comparisons, arms, sizes, audit),
         measurable=_measurable(by_sample, genes[kept], source, audit),
-        groups=measured.comparisons.groups_of(sheet),
-        contrasts=measured.comparisons.contrasts,
-        is_single_cell=measured.is_single_cell,
         cells=cells,
     )
 

@@ -1,7 +1,12 @@
 """What the user wants compared: groups of samples, and contrasts between two conditions."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +18,7 @@ from priornet.runtime.errors import InputError, examples
 NO_GROUP = "unassigned"
 NOT_STATED = ("", "NA", "N/A", "#N/A", "NaN", "nan", "<NA>")
 """Matched as typed: among labels, `none` may be a treatment and `Na` a salt."""
+MOST_LABELS_COMPARED, NEARLY = 100, 0.85
 YAML_TRUTHS = {"True": ("true", "yes", "on"), "False": ("false", "no", "off")}
 """YAML reads these words as truth values, and forgets how they were typed."""
 
@@ -24,8 +30,18 @@ class Comparisons:
     contrasts: dict[str, Contrast]
 
     @property
+    def compared(self) -> list[str]:
+        contrasts = [
+            one for contrast in self.contrasts.values() for one in (contrast, contrast.between) if one
+        ]
+        return [contrast.column for contrast in contrasts]
+
+    @property
     def headings(self) -> list[str]:
-        named = [self.groups, *(contrast.column for contrast in self.contrasts.values())]
+        named = [
+            self.groups,
+            *(heading for contrast in self.contrasts.values() for heading in contrast.headings),
+        ]
         return [heading for heading in dict.fromkeys(named) if heading is not None]
 
     def groups_of(self, sheet: Sheet) -> list[str] | None:
@@ -35,7 +51,7 @@ class Comparisons:
 
 
 def read_comparisons(
-    sheet: Sheet, groups: str | None, contrasts: Mapping[str, Mapping[str, str]], audit: Audit
+    sheet: Sheet, groups: str | None, contrasts: Mapping[str, Mapping[str, Any]], audit: Audit
 ) -> tuple[Sheet, Comparisons]:
     """The sheet comes back with one spelling for each label of the columns that are compared."""
     heading, found = None, {}
@@ -47,13 +63,64 @@ def read_comparisons(
             heading = column
     for name, wanted in contrasts.items():
         with audit.collecting():
-            column = sheet.heading(wanted["column"], f"The contrast '{name}'")
-            sheet = _respelled(sheet, column, audit)
-            case, control = (_label(sheet, column, str(wanted[arm]), name) for arm in ("case", "control"))
-            if case == control:
-                raise InputError(f"The contrast '{name}' compares '{case}' with itself. Name two labels.")
-            found[name] = Contrast(column, case, control)
+            sheet, contrast = _read_contrast(sheet, wanted, name, audit)
+            _check_contrast(sheet, contrast, name)
+            found[name] = contrast
     return sheet, Comparisons(heading, found)
+
+
+def _read_contrast(
+    sheet: Sheet, wanted: Mapping[str, Any], name: str, audit: Audit
+) -> tuple[Sheet, Contrast]:
+    within, between = wanted.get("within") or {}, None
+    column, *others = (sheet.heading(one, f"The contrast '{name}'") for one in (wanted["column"], *within))
+    for heading in (column, *others):
+        sheet = _respelled(sheet, heading, audit)
+    case, control = (_label(sheet, column, str(wanted[arm]), name) for arm in ("case", "control"))
+    if case == control:
+        raise InputError(f"The contrast '{name}' compares '{case}' with itself. Name two labels.")
+    if wanted.get("between"):
+        sheet, between = _read_contrast(sheet, wanted["between"], name, audit)
+    labels = {
+        one: _label(sheet, one, str(typed), name) for one, typed in zip(others, within.values(), strict=True)
+    }
+    return sheet, Contrast(column, case, control, labels, between)
+
+
+def _check_contrast(sheet: Sheet, contrast: Contrast, name: str) -> None:
+    headings = contrast.headings
+    if len(set(headings)) < len(headings):
+        raise InputError(f"The contrast '{name}' uses one column twice. `within` and `between` need others.")
+    present = set(zip(*(sheet.columns[heading] for heading in headings), strict=True))
+    labels = [[contrast.case, contrast.control], *([label] for label in contrast.within.values())]
+    labels += [[contrast.between.case, contrast.between.control]] if contrast.between else []
+    if absent := [" and ".join(one) for one in product(*labels) if one not in present]:
+        raise InputError(
+            f"The contrast '{name}' needs samples that are {examples(absent)}; {sheet.source} has none."
+        )
+
+
+def warn_of_slips(labels: list[str], heading: str, source: str, audit: Audit) -> None:
+    """Labels that differ only in punctuation, or a lone one that is nearly another. CD4+ and CD4- are no slip."""
+    counts = Counter(labels)
+    keys = {label: re.sub(r"[^\w+-]|_|(?<=\w)-(?=\w)", "", label.casefold()) for label in counts}
+    for label in sorted(counts) if len(counts) <= MOST_LABELS_COMPARED else ():
+        key = keys[label]
+        alike = [
+            other
+            for other in sorted(counts)
+            if (counts[other], label) > (counts[label], other)
+            and re.findall(r"[\d.]*\d|[+-]", label) == re.findall(r"[\d.]*\d|[+-]", other)
+            and (
+                key == keys[other]
+                or (counts[label] == 1 < counts[other] and get_close_matches(key, [keys[other]], 1, NEARLY))
+            )
+        ]
+        if alike:
+            audit.warn(
+                f"{source}: in '{heading}', {label!r} is a label of its own, in {counts[label]} of the samples. "
+                f"If {alike[0]!r} was meant, correct it."
+            )
 
 
 def _respelled(sheet: Sheet, heading: str, audit: Audit) -> Sheet:

@@ -1,60 +1,76 @@
-"""The sheet's columns to adjust for, as numbers."""
+"""The sheet's columns to adjust for, each as a quantity or as categories."""
 
-from collections.abc import Sequence
+import re
 
 import numpy as np
 
-from priornet.model.covariates import Covariates
-from priornet.model.sheet import Sheet
+from priornet.model.design import covariate_terms
+from priornet.model.factors import levels
+from priornet.model.request import Covariates, CovariateType
+from priornet.model.sheet import Sheet, one_spelling
 from priornet.reading.table import MISSING, Table, header_key, text_column
-from priornet.recognising.vocabulary import BATCH
+from priornet.recognising.vocabulary import BATCH, CATEGORY, QUANTITY
 from priornet.runtime.audit import Audit
 from priornet.runtime.errors import InputError, examples
 
 FEWEST_PER_LABEL = 2
-"""Whole numbers that each recur this often on average are labels, such as donors 1 to 6, and no quantity."""
 FEWEST_LEFT = 3
 """Independent samples that the covariates must leave: a correlation needs three."""
 
 
-def read_covariates(sheet: Sheet, wanted: Sequence[str] | None, audit: Audit) -> Covariates:
-    none = np.empty((0, len(sheet.samples)))
+def read_covariates(sheet: Sheet, wanted: Covariates | None, audit: Audit) -> dict[str, np.ndarray]:
     if wanted is not None:
-        return Covariates(_adjustment(sheet, wanted, audit) if wanted else none, named=True)
+        return _checked(sheet, wanted, audit)
     if BATCH in map(header_key, sheet.columns):
         try:
-            return Covariates(_adjustment(sheet, [BATCH], audit), named=False)
+            return _checked(sheet, [BATCH], audit)
         except InputError as error:
             audit.warn(f"The batches are not adjusted for. {error}")
-    return Covariates(none, named=False)
+    return {}
 
 
-def _adjustment(sheet: Sheet, wanted: Sequence[str], audit: Audit) -> np.ndarray:
-    headings = [sheet.heading(name, "`covariates`") for name in wanted]
-    values = np.vstack([_as_numbers(sheet, heading, audit) for heading in headings])
-    taken = np.linalg.matrix_rank(np.vstack([values, np.ones(len(sheet.samples))])) - 1
-    if len(sheet.samples) - taken < FEWEST_LEFT:
+def _checked(sheet: Sheet, wanted: Covariates, audit: Audit) -> dict[str, np.ndarray]:
+    types = wanted if isinstance(wanted, dict) else dict.fromkeys(wanted)
+    headings = {sheet.heading(name, "`covariates`"): kind for name, kind in types.items()}
+    found = {heading: _typed(sheet, heading, kind, audit) for heading, kind in headings.items()}
+    matrix = np.vstack([np.ones(len(sheet.samples)), *map(covariate_terms, found.values())])
+    if found and len(sheet.samples) - (np.linalg.matrix_rank(matrix) - 1) < FEWEST_LEFT:
         raise InputError(
             f"{sheet.source}: {examples(headings)} tell nearly all {len(sheet.samples)} samples apart, so "
             "adjusting for them would leave nothing. Name fewer `covariates`."
         )
-    return values
+    return found
 
 
-def _as_numbers(sheet: Sheet, heading: str, audit: Audit) -> np.ndarray:
+def _typed(sheet: Sheet, heading: str, stated: CovariateType | None, audit: Audit) -> np.ndarray:
     cells = sheet.columns[heading]
-    numbers, bad = Table(sheet.entry, [heading], [text_column(cells)]).numbers([0])
+    numbers, words = (part[:, 0] for part in Table(sheet.entry, [heading], [text_column(cells)]).numbers([0]))
     # Among words, "none" is a label like any other.
-    gaps = [cell.casefold() in MISSING and (cell.casefold() != "none" or not bad.any()) for cell in cells]
+    gaps = [cell.casefold() in MISSING and (cell.casefold() != "none" or not words.any()) for cell in cells]
     if any(gaps):
         raise InputError(
             f"{sheet.source}: samples {examples(np.array(sheet.samples)[gaps])} have no '{heading}'. "
             "Fill in every row, or leave the column out of `covariates`."
         )
-    labels, codes = np.unique(np.char.lower(cells) if bad.any() else numbers[:, 0], return_inverse=True)
-    recurring = not bad.any() and (numbers % 1 == 0).all() and len(cells) >= FEWEST_PER_LABEL * len(labels)
-    if bad.any() or recurring or header_key(heading) == BATCH:
-        audit.note(f"{sheet.source}: '{heading}' is a covariate with {len(labels)} groups.")
-        return (codes == np.arange(1, len(labels))[:, None]).astype(float)
-    audit.note(f"{sheet.source}: '{heading}' is a covariate, read as a quantity.")
-    return (numbers.T - numbers.mean()) / numbers.std() if len(labels) > 1 else 0 * numbers.T
+    if words.any() and (stated == "number" or (not stated and 2 * len(set(numbers[~words])) > len(cells))):
+        raise InputError(
+            f"{sheet.source}: the covariate '{heading}' has {examples(np.array(cells)[words])} among its numbers. "
+            f"Correct these, or write `covariates: {{{heading}: category}}`."
+        )
+    if stated == "number" or not (stated or words.any() or _number_groups(header_key(heading), numbers)):
+        kind, other, values = "read as a quantity", "category", numbers
+    else:
+        values = levels(one_spelling(cells) if words.any() else numbers)
+        kind, other = f"with {values.max() + 1} groups", "number"
+    remedy = "" if stated or words.any() else f" If not, write `covariates: {{{heading}: {other}}}`."
+    audit.note(f"{sheet.source}: '{heading}' is a covariate {kind}.{remedy}")
+    return values
+
+
+def _number_groups(key: str, numbers: np.ndarray) -> bool:
+    """By the heading; or else if the numbers count from 0 or 1 without a gap, and recur."""
+    if re.fullmatch(QUANTITY, key):
+        return False
+    distinct = np.unique(numbers)
+    count = distinct[0] in (0, 1) and bool((np.diff(distinct) == 1).all())
+    return bool(re.fullmatch(CATEGORY, key)) or (count and len(numbers) >= FEWEST_PER_LABEL * len(distinct))

@@ -37,7 +37,7 @@ def read_sheet(table: Table, names: list[list[str]], named: Collection[str], aud
     table, of_lanes = _one_row_each(table, sample, audit)
     describing = [i for i in range(len(table.header)) if i not in (sample, *of_lanes)]
     audit.note(roles_note(table, sample=sample))
-    return sheet_from_columns(table, table.text(sample), describing, named, audit)
+    return sheet_from_columns(table, sample, table.text(sample), describing, named, audit)
 
 
 def _one_row_each(table: Table, sample: int, audit: Audit) -> tuple[Table, list[int]]:
@@ -63,7 +63,12 @@ def _one_row_each(table: Table, sample: int, audit: Audit) -> tuple[Table, list[
 
 
 def sheet_from_columns(
-    table: Table, samples: list[str], describing: list[int], named: Collection[str], audit: Audit
+    table: Table,
+    names: int | None,
+    samples: list[str],
+    describing: list[int],
+    named: Collection[str],
+    audit: Audit,
 ) -> Sheet:
     """From a sheet, or from one table that has the `describing` columns beside the genes."""
     source = table.source
@@ -82,6 +87,8 @@ def sheet_from_columns(
     sheet = sheet_with_roles(
         table, samples, describing, {"series": series, "time": time, PERTURBED: perturbed}, audit
     )
+    if names is not None:
+        sheet = replace(sheet, roles=sheet.roles | {"sample": table.header[names]})
     if time is None:
         audit.note(f"{source} has no time column, so the data are read as steady-state.")
         return sheet

@@ -44,7 +44,30 @@ TECHNICAL = re.compile(
 LIBRARY = ("sample", "sampleid", "samplename", "origident")
 """In obs, these name the specimen that a cell came from."""
 
+UNITS = (
+    "|".join([*DONOR, "participant(id)?"]),
+    "(animal|mouse|rat|pig|fish|embryo|plant)(id|no|number)?",
+    "series(id)?",
+    "(bio|biological)rep(licate)?",
+    "|".join([*LIBRARY, "biosample", "specimen(id)?"]),
+)
+"""What is independent, the widest first."""
+REPLICATE = "rep(licate)?"
+CELL = "(cell|barcode)(s|id|name|barcode)?"
+OF_CELLS = "n(count|feature)rna|ngenes(bycounts)?|(percent|pctcounts)(mt|mito)|seuratclusters|leiden|louvain"
+"""Columns that Seurat and scanpy add."""
+BARCODE = re.compile("[ACGT]{12,}")
+
+# Covariates
 BATCH = "batch"
+CATEGORY = "|".join(
+    [
+        *UNITS,
+        REPLICATE,
+        r".*(batch|cluster|group|date)|.*[^c]id|lane|plate|run|flowcell|litter|cage|site|cent(re|er)",
+    ]
+)
+QUANTITY = r"age.*|passage|dose.*|conc.*|rin|bmi|weight|ph|temp.*"
 
 # What was done to a sample
 TRAIT = "|".join(["genotype", "strain", "tissue", "sex", "cellline", *DONOR])
@@ -61,7 +84,7 @@ NOTHING = re.compile(
 )
 
 # Expression tables
-SAMPLES_IN_ROWS = f"{SAMPLE}|(cell|barcode)(s|id|name|barcode)?"
+SAMPLES_IN_ROWS = f"{SAMPLE}|{CELL}"
 GENE_NUMBER = "(ncbi)?geneid"
 GENE = (
     r"|x|unnamed0|row.*|genes?|name|orf|.*(ensembl|probe|locus|transcript|feature).*"
@@ -91,6 +114,17 @@ SUMMARY_ROW = re.compile(
 SHEET_ROW = re.compile(r"time([ _]?point)?( ?\(\w+\))?|series|batch|replicate|condition")
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
 DATE = re.compile(rf"\d\d?[-. /]*{MONTH}([-. /]\d+)?|{MONTH}-0\d|\d{{4}}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d+")
+
+# Results of DESeq2, edgeR, limma, scanpy and Seurat. Each role takes the first of its patterns that fits.
+RESULT_COLUMNS = {
+    "contrast": ("contrast|comparison", "cluster|group"),
+    "change": ("log2foldchange", "(avg)?log2?fc|logfoldchanges?|lfc"),
+    "statistic": ("stat|t|scores|statistic", "z|zscore|f|lr"),
+    "p_value": ("p|pvalues?|pvals?",),
+    "q_value": ("padj|adjpval|fdr|pvals?adj|qvalues?|qvals?",),
+    "mean_count": ("basemean",),
+}
+NO_SIGNATURE = r".*(pval|padj|qval|fdr|lfcse|significance).*|logcpm|aveexpr"
 
 # Tables of pairs
 NAMING = "s?(gene|node|protein)?(ensembl|entrez|hgnc)?(id|name|symbol|locus|orf)?s?"

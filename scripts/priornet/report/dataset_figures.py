@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from priornet.activity.analysis import Findings
+from priornet.activity.analysis import Findings, Profiles
 from priornet.assess.assessment import Assessment
 from priornet.network.selection import Network
 from priornet.report import curve_plots, network_plots
@@ -21,9 +21,9 @@ def of_networks(networks: dict[str, Network]) -> dict[str, Figure]:
     return figures
 
 
-def of_findings(findings: Findings) -> dict[str, Figure]:
-    if findings.means.shape[1] > 1 and len(findings.drivers):
-        return {"drivers": drivers_figure(findings.means, findings.drivers)}
+def of_findings(findings: Findings, profiles: Profiles) -> dict[str, Figure]:
+    if profiles.means.shape[1] > 1 and len(findings.regulators):
+        return {"drivers": drivers_figure(profiles.means, findings.regulators)}
     return {}
 
 

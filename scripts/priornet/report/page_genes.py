@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from priornet.activity.analysis import Findings
-from priornet.activity.conditions import conditions_of
+from priornet.activity.analysis import Findings, Profiles
 from priornet.model.experiment import Experiment
 from priornet.model.names import Aliases, fold
 from priornet.model.vectors import evenly
@@ -32,7 +31,7 @@ def page_genes(experiment: Experiment, findings: Findings, aliases: Aliases, aud
             and (detail or name not in absent)
         ):
             absent[name] = f"It was set aside, with other genes, as {detail}." if detail else ""
-    for name, symbol in zip(findings.drivers["regulator"], findings.drivers["symbol"], strict=True):
+    for name, symbol in zip(findings.regulators["regulator"], findings.regulators["symbol"], strict=True):
         if name not in symbols:
             symbols[name], absent[name] = symbol, absent.get(name, "")
     # One gene may be absent under several names. That of the expression table has the reason.
@@ -65,19 +64,19 @@ def page_genes(experiment: Experiment, findings: Findings, aliases: Aliases, aud
     }
 
 
-def page_values(experiment: Experiment, findings: Findings) -> dict[str, Any]:
-    count, rows = len(experiment.sheet.samples), len(experiment.genes) + len(findings.activities)
+def page_values(experiment: Experiment, findings: Findings, profiles: Profiles) -> dict[str, Any]:
+    count, rows = len(experiment.sheet.samples), len(experiment.genes) + len(profiles.by_sample)
     shown = evenly(np.arange(count), min(MOST_SAMPLES, MOST_VALUES // rows))
-    conditions, means = conditions_of(experiment), findings.means
-    drivers = findings.drivers.set_index("regulator").loc[means.index]
+    conditions, means = experiment.design.labels, profiles.means
+    drivers = findings.regulators.set_index("regulator").loc[means.index]
     return {
         "samples": [experiment.sheet.samples[i] for i in shown],
-        "arms": [", ".join(conditions[i][0]) for i in shown],
+        "arms": [conditions[i][0] for i in shown],
         "times": [conditions[i][1] for i in shown],
         "of": count,
         "levels": _as_bytes(experiment.sample_values[:, shown]),
         "regulators": list(means.index),
-        "activities": _as_bytes(findings.activities[:, shown]),
+        "activities": _as_bytes(profiles.by_sample[:, shown]),
         "conditions": list(means.columns) if len(means) else [],
         "means": means.to_numpy().round(2).tolist(),
         "drivers": [

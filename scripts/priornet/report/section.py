@@ -3,26 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from priornet.activity.analysis import Findings
+from priornet.activity.analysis import Findings, Profiles
 from priornet.assess.assessment import Assessment
 from priornet.model.experiment import Experiment
 from priornet.model.names import Aliases
 from priornet.network.selection import Network
 from priornet.network.support import SUPPORTS
-from priornet.report.driver_summary import (
-    about_contrast,
-    about_drivers,
-    group_markers,
-    largest_changes,
-    leading_drivers,
-)
+from priornet.report.driver_summary import driver_sections, leading_drivers
 from priornet.report.page import render
 from priornet.report.page_edges import page_edges
 from priornet.report.page_genes import page_genes, page_values
 from priornet.report.summary import busiest_regulators, on_trust, share_from_prior, warnings_of
 from priornet.runtime.audit import Audit
-
-DRIVERS_LISTED = 100
 
 
 @dataclass(frozen=True)
@@ -35,6 +27,7 @@ class Results:
     networks: dict[str, Network]
     thresholds: dict[str, float]
     findings: Findings
+    profiles: Profiles
     assessments: list[Assessment]
 
 
@@ -54,14 +47,7 @@ def dataset_section(
         name=name,
         warnings=warnings,
         lesser_warnings=lesser_warnings,
-        on_drivers=about_drivers(findings),
-        drivers=findings.drivers[:DRIVERS_LISTED].to_dict("records"),
-        contrasts=[
-            (title, contrast, about_contrast(findings, title), largest_changes(findings, title))
-            for title, contrast in experiment.contrasts.items()
-            if len(findings.drivers)
-        ],
-        groups=group_markers(findings),
+        **driver_sections(findings, experiment.design.contrasts),
         genes=len(first.genes),
         self_edges=int((pairs[:, 0] == pairs[:, 1]).sum()),
         busiest=busiest_regulators(first),
@@ -74,9 +60,25 @@ def dataset_section(
         inputs=inputs,
         explorer={
             "genes": page_genes(experiment, findings, results.aliases, results.audit),
-            "values": page_values(experiment, findings),
+            "values": page_values(experiment, findings, results.profiles),
             "methods": page_edges(networks, results.thresholds),
             "supports": SUPPORTS,
             "drivers": leading_drivers(findings),
         },
+    )
+
+
+def signatures_section(
+    name: str, findings: Findings, audit: Audit, priors: list[str], inputs: list[dict[str, str]]
+) -> str:
+    warnings, lesser_warnings = warnings_of({}, audit)
+    return render(
+        "signatures.html",
+        name=name,
+        warnings=warnings,
+        lesser_warnings=lesser_warnings,
+        audit=audit,
+        priors=priors,
+        inputs=inputs,
+        **driver_sections(findings, {}),
     )

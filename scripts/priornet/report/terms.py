@@ -10,19 +10,28 @@ class Term(NamedTuple):
 
 TERMS = {
     "symbol": Term("Regulator"),
-    "score": Term("Change", "how many times as much its activity varies as that of random genes"),
+    "score": Term("Change", "how many times as much its targets change as other genes like them"),
     "q_value": Term(
         "False discovery rate",
         "the share of false calls if you accept all that are this clear; grey rows are above 5%",
     ),
-    "targets": Term("Genes read", "the listed and newly found targets from which its activity is read"),
+    "targets": Term("Genes read", "the measured targets from which its activity is read"),
     "contrast": Term("Contrast"),
-    "effect": Term("Difference", "its activity in the case, minus that in the control"),
+    "effect": Term(
+        "Change",
+        "how far its targets moved, in standard deviations of genes like them; above 0 it is more active in the case",
+    ),
+    "carried_by": Term("Carried by", "the targets that add most to its score"),
+    "explains": Term(
+        "Also explains", "regulators that score through the same targets, and are no separate findings"
+    ),
+    "part": Term("Within"),
+    "calls": Term("Regulators called"),
     "group": Term("Group"),
     "markers": Term("Most active", "the regulators whose activity is highest against the other groups"),
     "in_network": Term("Targets", "its selected edges"),
     "new": Term("New", "those that neither the prior nor your known edges gave"),
-    "rank": Term("Rank", "the edge's place in the method's ranking"),
+    "rank": Term("Rank", "its place in the whole ranking"),
     "regulator": Term("Regulator"),
     "target": Term("Target"),
     "probability": Term("Probability", "how likely the edge is, from the data and the prior together"),

@@ -9,6 +9,7 @@ MOST_CELLS = 500_000
 MOST_UNPOOLED = 2000
 """Up to this many cells, each is a sample."""
 MOST_BUILT_PAIRS = 200_000_000
+MOST_SIGNATURE_VALUES = 100_000_000
 
 
 def check_size(source: str, genes: int, samples: int) -> None:

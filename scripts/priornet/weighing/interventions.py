@@ -7,6 +7,7 @@ import numpy as np
 from priornet.design.levels import sample_covariates
 from priornet.model.dataset import Dataset
 from priornet.model.experiment import Experiment
+from priornet.model.factors import first_of, level_means, levels
 from priornet.model.vectors import in_slots, without
 
 EFFECT_SPREAD, EFFECT_TAILS = 4.0, 3
@@ -67,22 +68,32 @@ def _statistics(experiment: Experiment, genes: np.ndarray, rooted: bool) -> tupl
     hit[tuple(experiment.perturbed.T)] = True
     hit = hit[:, points]
     times = np.zeros(len(points)) if experiment.times is None else experiment.times[points]
+    design = experiment.design
+    if design.units is not None and not design.are_cells:  # repeated samples of a unit count as one
+        owner = levels(
+            design.units, design.conditions, np.unique(hit[hit.any(axis=1)], axis=1, return_inverse=True)[1]
+        )
+        values, hit, times = (
+            level_means(values, owner, design.sizes),
+            hit[:, first_of(owner)],
+            times[first_of(owner)],
+        )
     shifts, squares, weights = np.zeros((3, len(values), len(genes)))
     freedom, times_seen = np.zeros((len(values), len(genes))), np.zeros(len(genes))
     for time in np.unique(times):
         # A gene's own perturbation is no effect of another's, and no part of its noise.
-        levels, free, cases = values[:, times == time], ~hit[:, times == time], hit[genes][:, times == time].T
-        levels = levels - levels.mean(axis=1, keepdims=True)
+        own, free, cases = values[:, times == time], ~hit[:, times == time], hit[genes][:, times == time].T
+        own = own - own.mean(axis=1, keepdims=True)
         controls = free @ (1.0 - cases)
-        means = (levels * free) @ (1.0 - cases) / controls.clip(min=1)
+        means = (own * free) @ (1.0 - cases) / controls.clip(min=1)
         counted = free @ (1.0 * cases)
         counted[genes, np.arange(len(genes))] = cases.sum(axis=0)
-        totals = (levels * free) @ cases
-        totals[genes, np.arange(len(genes))] = np.einsum("ij,ji->i", levels[genes], cases)
+        totals = (own * free) @ cases
+        totals[genes, np.arange(len(genes))] = np.einsum("ij,ji->i", own[genes], cases)
         weight = counted * controls / (counted + controls).clip(min=1)
         shifts += weight * (totals / counted.clip(min=1) - means)
         weights += weight
-        squares += (np.square(levels * free) @ (1.0 - cases) - controls * means**2) * (weight > 0)
+        squares += (np.square(own * free) @ (1.0 - cases) - controls * means**2) * (weight > 0)
         freedom += (controls - 1) * (weight > 0)
         times_seen += (weight > 0).any(axis=0)
     # The times of one course are no replicates, so they count as one.

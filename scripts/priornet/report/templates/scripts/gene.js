@@ -13,8 +13,8 @@ function aboutGene(data, method, gene, [regulators, targets]) {
   }
   if (data.activityRows.has(gene)) {
     const [score, rate] = data.values.drivers[data.activityRows.get(gene)];
-    const test = rate === null ? "too few targets for a test" : `false discovery rate ${rounded(rate)}`;
-    sentences.push(`Its activity, read from its targets, varies ${rounded(score)} times as much as that of random genes (${test}).`);
+    const test = rate === null ? "not tested" : `false discovery rate ${rounded(rate)}`;
+    sentences.push(`Its activity, read from its targets, changes ${rounded(score)} times as much as that of other genes like them (${test}).`);
   }
   return sentences.join(" ");
 }
