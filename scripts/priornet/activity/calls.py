@@ -24,10 +24,9 @@ class Ranking:
     order: np.ndarray
     """The likeliest driver first."""
     p_values: np.ndarray
-    """The larger of those against other genes and against the replicates. NaN for no test."""
-    difference: float
-    """The q-value that the samples differ in any gene at all; 0 where that could not be checked."""
+    """Against other genes. NaN for no test."""
     q_values: np.ndarray
+    """The largest of three: against other genes, against the replicates, and that any gene differs at all."""
     leading: np.ndarray
     """The calls and the first few, in order."""
     explained_by: np.ndarray
@@ -39,12 +38,11 @@ def rank_regulators(comparisons: list[Comparison], enrichment: Enrichment, can_t
         signature = comparison.signature
         scores = enrichment.scores(signature.statistics)
         p_values = np.where(signature.is_tested and can_test, scores.p_values, np.nan)
+        rates = np.maximum(q_values(p_values), difference)
         if signature.replicates:
             noise = noise_of(signature.replicates)
-            p_values = np.maximum(
-                p_values, enrichment.against_replicates(signature.statistics, scores.effects, noise)
-            )
-        rates = np.maximum(q_values(p_values), difference)
+            of_samples = enrichment.against_replicates(signature.statistics, scores.effects, noise)
+            rates = np.maximum(rates, q_values(np.where(np.isnan(p_values), np.nan, of_samples)))
         has_enough, called = scores.targets >= FEWEST_TARGETS, rates <= FALSE_DISCOVERY_RATE
         order = np.lexsort([-np.abs(scores.effects), ~has_enough])
         leading = order[(called[order] | (np.arange(len(order)) < LEADING)) & (scores.targets[order] > 0)]
@@ -52,7 +50,7 @@ def rank_regulators(comparisons: list[Comparison], enrichment: Enrichment, can_t
         explained = explained_by(
             enrichment.weights, scores.responses, scores.effects, leading, called, enough
         )
-        rankings.append(Ranking(comparison, scores, order, p_values, difference, rates, leading, explained))
+        rankings.append(Ranking(comparison, scores, order, p_values, rates, leading, explained))
     return rankings
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtr, stdtr
 
-from priornet.activity.moderation import moderated
+from priornet.activity.moderation import variance_trend
 from priornet.activity.targets import regulators_per_gene, specificity
 from priornet.model.signature import Replicates
 
@@ -15,6 +15,8 @@ FEWEST_TARGETS = 5
 """With fewer, a score is little more than one gene's change, and is not tested."""
 SATURATED = 0.99
 """The genes whose statistics lie above this quantile count alike, so that no few of them decide."""
+BORROWED_FREEDOM = 3
+"""What the other regulons' noise is worth to one. They share its few residuals, so their agreement overstates this."""
 WEIGHT_CLASSES, RESPONSE_BINS = 12, 41
 TILTS = np.geomspace(3e-3, 30, 96)
 """The saddlepoint is sought among these."""
@@ -103,8 +105,9 @@ class Enrichment:
         residuals, lengths = replicates.residuals, np.sqrt(self.weights.power(2).sum(axis=1))
         sums = self.weights @ residuals - np.outer(self.weights.sum(axis=1), self._shares @ residuals)
         variances = np.square(sums / lengths[:, None]).sum(axis=1) / replicates.freedom
-        variances, freedom = moderated(variances, replicates.freedom, np.log(np.diff(self.weights.indptr)))
-        return np.sqrt(variances) * lengths, freedom
+        usual, freedom = variance_trend(variances, np.log(np.diff(self.weights.indptr))), replicates.freedom
+        pooled = (BORROWED_FREEDOM * usual + freedom * variances) / (BORROWED_FREEDOM + freedom)
+        return np.sqrt(pooled) * lengths, BORROWED_FREEDOM + freedom
 
     def against_replicates(
         self, statistics: np.ndarray, directions: np.ndarray, noise: tuple[np.ndarray, float]
