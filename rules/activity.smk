@@ -29,7 +29,9 @@ rule find_drivers:
         mem_mb=memory(1000, 4),
         runtime=minutes(5, 0.01),
     params:
-        origin=lambda w: [network_origin(w.dataset, one) for one in ["prior-only", *source_of_targets(w.dataset)]],
+        origin=lambda w: [
+            network_origin(w.dataset, one) for one in ["prior-only", *source_of_targets(w.dataset)]
+        ],
         code=code("find_drivers"),
     script:
         "../scripts/find_drivers.py"

@@ -1,5 +1,7 @@
 # In: the networks and assessments of the tasks in config/benchmark.yaml, which the other rules make.
-# Out: results/benchmark/{leaderboard,folds,inputs}.tsv, the plots, and a section of the report.
+# Out: results/benchmark/{leaderboard,drivers,folds,inputs}.tsv, the plots, and a section of the report.
+
+from priornet.benchmark.tasks import driver_tasks
 
 
 rule simulate_task:
@@ -46,9 +48,33 @@ rule list_inputs:
         "../scripts/list_inputs.py"
 
 
+rule judge_drivers:
+    input:
+        rules.learn_atlas.output,
+    output:
+        table="results/benchmark/drivers.tsv",
+        rows="work/benchmark/drivers.pickle",
+    log:
+        "logs/benchmark/judge_drivers.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(3500),
+        runtime=minutes(20),
+    params:
+        tasks=driver_tasks(CONFIG),
+        own_files=CONFIG.resources,
+        code=code("judge_drivers"),
+    script:
+        "../scripts/judge_drivers.py"
+
+
 rule leaderboard:
     input:
-        lambda w: [
+        drivers=[rules.judge_drivers.output.rows] if driver_tasks(CONFIG) else [],
+        runs=lambda w: [
             path for one in benchmark_runs() for path in (one["assessed"], *one["unjudged"].values()) if path
         ],
     output:

@@ -75,13 +75,16 @@ def data_for(name, method):
 def source_of_targets(name):
     """The method whose edges stand in for a prior, if any."""
     dataset = SETTINGS.datasets[name]
-    return [] if dataset.prior or dataset.known else dataset.methods[:1]
+    return [] if dataset.has_knowledge else dataset.methods[:1]
 
 
 def built_priors(name):
     dataset = SETTINGS.datasets[name]
     return sorted(
-        {dataset.built_prior(SETTINGS.owners[name].method(method)) for method in dataset.all_methods()}
+        {
+            dataset.built_prior(SETTINGS.owners[name].method(method))
+            for method in [*dataset.all_methods(), "prior-only"]
+        }
         - {None}
     )
 
@@ -122,7 +125,10 @@ def download_records(wildcards):
         for key in TABLES[path.removeprefix(RESOURCE)].files
     ]
     parts = ["names"] + [
-        part for kind in built_priors(name) for part in ("go", "links" if kind == "p-link" else "regulation")
+        part
+        for kind in built_priors(name)
+        for part in ("go", "links" if kind == "p-link" else "regulation")
+        if not dataset.uses_atlas
     ]
     for part in parts if dataset.species() else []:
         keys += knowledge_files(dataset.species(), SETTINGS.edition_of(name), part).values()

@@ -79,6 +79,7 @@ checkpoint check_inputs:
                 "methods": SETTINGS.methods_of(name),
                 "asked_for": SETTINGS.datasets[name].methods,
                 "built_priors": built_priors(name),
+                "is_sparse": SETTINGS.datasets[name].uses_atlas,
             }
             for name in SETTINGS.groups[w.group]
         },

@@ -3,7 +3,14 @@
 
 KNOWLEDGE = "work/priors/{organism}-{edition}/{part}.pickle"
 P_LINK = "priors/{organism}-{edition}"
+ATLAS_SOURCES = module_file("priornet.sources.library").with_name("atlas_sources.tsv")
 WITH_PRIOR = "work/{dataset}/prior/{kind}.pickle"
+POTENTIALS = {
+    "data": WITH_PRIOR,
+    "section": "work/{dataset}/prior/{kind}.html",
+    "summary": "results/{dataset}/prior/{kind}/summary.json",
+    "coefficients": "results/{dataset}/prior/{kind}/coefficients.tsv",
+}
 
 
 wildcard_constraints:
@@ -41,10 +48,7 @@ rule potentials:
         public=lambda w: knowledge_of(w.dataset, "names", "go", "regulation"),
         checked=lambda w: ancient(checked(w)),
     output:
-        data=WITH_PRIOR,
-        section="work/{dataset}/prior/{kind}.html",
-        summary="results/{dataset}/prior/{kind}/summary.json",
-        coefficients="results/{dataset}/prior/{kind}/coefficients.tsv",
+        **POTENTIALS,
         training="results/{dataset}/prior/{kind}/training_pairs.tsv",
     log:
         "logs/{dataset}/prior/{kind}.log",
@@ -62,6 +66,61 @@ rule potentials:
         code=code("potentials"),
     script:
         "../scripts/potentials.py"
+
+
+rule learn_atlas:
+    """Its downloads and its result go into the shared cache, so only the first folder has anything to do."""
+    input:
+        STARTED,
+    output:
+        "work/priors/atlas.json",
+    log:
+        "logs/priors/atlas.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(3500),
+        runtime=minutes(30),
+    params:
+        own_files=CONFIG.resources,
+        origin=lambda w: own_resources(),
+        code=code("learn_atlas") + fingerprint(ATLAS_SOURCES),
+    script:
+        "../scripts/learn_atlas.py"
+
+
+rule apply_atlas:
+    input:
+        data=rules.prepare.output.data,
+        reading=rules.prepare.output.reading,
+        atlas=rules.learn_atlas.output,
+        checked=lambda w: ancient(checked(w)),
+    output:
+        **POTENTIALS,
+    log:
+        "logs/{dataset}/prior/{kind}.log",
+    wildcard_constraints:
+        dataset="|".join(re.escape(name) for name, one in SETTINGS.datasets.items() if one.uses_atlas) or "$^",
+        kind="regulatory-potential",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(3500, 2),
+        runtime=minutes(10, 0.1),
+    params:
+        organism=lambda w: dataset_of(w).organism,
+        own_files=CONFIG.resources,
+        origin=lambda w: data_origin(w.dataset),
+        code=code("apply_atlas"),
+    script:
+        "../scripts/apply_atlas.py"
+
+
+ruleorder: apply_atlas > potentials
 
 
 rule learn_p_link:

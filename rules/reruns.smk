@@ -67,10 +67,11 @@ def results_of(name):
     ]
     if workflow.is_main_process and not all(map(Path.exists, published)):
         Path(section).unlink(missing_ok=True)
+    potentials = rules.apply_atlas if SETTINGS.datasets[name].uses_atlas else rules.potentials
     return [
         section,
         *parts,
         *expand([*rules.assess.output, *rules.find_drivers.output], dataset=name),
         *expand(rules.gather.output, dataset=name, method=SETTINGS.datasets[name].all_methods()),
-        *expand(rules.potentials.output, dataset=name, kind=sorted(set(built_priors(name)) - {"p-link"})),
+        *expand(potentials.output, dataset=name, kind=sorted(set(built_priors(name)) - {"p-link"})),
     ]

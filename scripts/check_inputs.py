@@ -25,7 +25,7 @@ with logged(snakemake.log[0]):
             sizes[name] = asdict(data.size)
             has_prior = bool(data.knowledge.prior or wanted["built_priors"])
             has_known = len(data.knowledge.known) > 0
-            if wanted["built_priors"]:
+            if wanted["built_priors"] and not wanted["is_sparse"]:
                 found += built_prior_problems(data.size.genes * data.size.regulators)
             for method, recipe in wanted["methods"].items():
                 runs.append((f"{name}: {method}", resolve(*recipe), data.size))

@@ -30,5 +30,6 @@ with logged(snakemake.log[0]):
     images = {name: save_figure(figure, plots / name) for name, figure in figures(board, outcomes).items()}
     publish_figures(plots.iterdir(), folder / "plots")
     notes = {outcome.run.task: outcome.run.note for outcome in outcomes}
-    section = render("benchmark.html", rows=board, images=images, notes=notes, folder=folder)
+    drivers = [row for path in snakemake.input.drivers for row in load(path)]
+    section = render("benchmark.html", drivers=drivers, rows=board, images=images, notes=notes, folder=folder)
     write_text(snakemake.output.section, section)

@@ -11,4 +11,4 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]), atomic(snakemake.output[0]) as scratch:
-    TABLES[snakemake.wildcards.table].read(snakemake.input.files).to_csv(scratch, sep="\t", index=False)
+    TABLES[snakemake.wildcards.table].write(snakemake.input.files, scratch)

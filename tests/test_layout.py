@@ -18,6 +18,7 @@ LAYERS = [
     "bayesnet",
     "network",
     "activity",
+    "atlas",
     "assess",
     "simulate",
     "report",

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pandas as pd
 from pydantic import ValidationError
 
-from priornet.configuration.config import WITH_SIGNATURES, Reading
+from priornet.configuration.config import Config, DatasetConfig, Reading
 from priornet.configuration.tables import (
-    ExpressionTable,
-    PairsTable,
-    RegulatorsTable,
-    SamplesTable,
-    SignaturesTable,
+    RESOURCE,
+    TableConfig,
 )
 from priornet.loading.load import load_dataset
 from priornet.methods.method import DEFAULT_METHOD
-from priornet.methods.options import Strict, describe
+from priornet.methods.options import describe
 from priornet.methods.registry import resolve
 from priornet.network.export import edge_frame
 from priornet.running.estimate import announce_time
 from priornet.running.inference import infer_network
+from priornet.running.public import public_aliases, public_table
 from priornet.runtime.errors import InputError, examples, refuse
+from priornet.sources.organisms import usable_edition
+from priornet.sources.store import Store
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -32,13 +32,19 @@ if TYPE_CHECKING:
     from priornet.activity.analysis import Findings
 
 Given: TypeAlias = "pd.DataFrame | str | Path | Mapping[str, Any]"
-TABLES: dict[str, type[Strict]] = {
-    "expression": ExpressionTable,
-    "signatures": SignaturesTable,
-    "samples": SamplesTable,
-    "regulators": RegulatorsTable,
-    **dict.fromkeys(["prior", "known", "forbidden", "forced"], PairsTable),
+TABLES = {
+    "expression",
+    "signatures",
+    "samples",
+    "regulators",
+    "prior",
+    "known",
+    "forbidden",
+    "forced",
+    "evidence",
 }
+OF_DOWNLOADS = {"edition", "mirror", "resources"}
+OF_THE_WORKFLOW = {"references", "bootstrap", "methods"}
 NO_TARGETS = "No regulator has a target among the genes in use. Give a `prior` that lists some."
 
 
@@ -72,7 +78,9 @@ def infer(
             f"seed and threads must be whole numbers, threads from 1; got {seed!r}, {threads!r}."
         )
     reading = {
-        key: options.pop(key) for key in {*Reading.model_fields, *TABLES} & options.keys() - {"signatures"}
+        key: options.pop(key)
+        for key in {*Reading.model_fields, *TABLES, *OF_DOWNLOADS, "organism"}
+        & options.keys() - {"signatures"}
     }
     chosen = resolve(method, options)
     data, audit = _load(
@@ -90,7 +98,7 @@ def infer(
 
 def activities(
     expression: "Given | AnnData",
-    prior: Given,
+    prior: "Given | None" = None,
     samples: "Given | None" = None,
     regulators: "Given | Iterable[str] | None" = None,
     known: "Given | None" = None,
@@ -136,46 +144,67 @@ def drivers(
     """
     from priornet.activity.analysis import analyse
 
-    if (expression is None) == (signatures is None):
-        raise InputError("Give either `expression` or `signatures`.")
-    given = {
-        "expression": expression,
-        "samples": samples,
-        "prior": prior,
-        "signatures": signatures,
-        **reading,
-    }
-    given = {key: value for key, value in given.items() if value is not None}
-    if signatures is not None and (unusable := sorted(given.keys() - WITH_SIGNATURES)):
-        raise InputError(f"{examples(unusable)} need `expression`, and cannot go with `signatures`.")
-    data, audit = _load(**given)
+    data, audit = _load(expression=expression, samples=samples, prior=prior, signatures=signatures, **reading)
     findings, _ = analyse(data)
     if not len(findings.regulators):
         raise InputError(NO_TARGETS)
     return replace(findings, audit=tuple(audit))
 
 
-def _checked(model: type[Strict], given: Mapping[str, Any], *keys: str) -> Any:
-    try:
-        return model.model_validate(dict(given))
-    except ValidationError as error:
-        raise InputError(" ".join(describe(error, *keys))) from None
-
-
-def _entry(key: str, table: Any) -> Any:
-    if not isinstance(table, Mapping):
-        return table
-    if key == "signatures" and table and "path" not in table:
-        return {str(name): _entry(key, one) for name, one in table.items()}
-    # The model knows only paths, and a table in memory may stand for one.
-    typed = {name: "table" if name == "path" else value for name, value in table.items()}
-    return _checked(TABLES[key], typed, key).entry() | {"path": table["path"]}
-
-
 def _load(**given: Any) -> tuple[Any, list[str]]:
-    tables = {key: _entry(key, given.pop(key)) for key in TABLES if key in given}
-    loaded = load_dataset(**tables, **_checked(Reading, given).model_dump())
+    """The call is checked as a config would be. The model knows only paths, so tables in memory get stand-ins."""
+    held: dict[str, Any] = {}
+    shared = {key: given.pop(key) for key in OF_DOWNLOADS & given.keys()}
+
+    def with_paths(table: Any) -> Any:
+        if isinstance(table, Mapping):
+            return {
+                str(key): with_paths(one) if key == "path" or "path" not in table else one
+                for key, one in table.items()
+            }
+        if isinstance(table, str | Path):
+            return str(table)
+        held[name := f"\0{len(held)}"] = table
+        return name
+
+    typed = {
+        key: with_paths(value) if key in TABLES else value
+        for key, value in given.items()
+        if value is not None
+    }
+    if unusable := sorted(typed.keys() & OF_THE_WORKFLOW):
+        raise InputError(f"{examples(unusable)} can be used only in the workflow.")
+    try:
+        dataset, config = DatasetConfig.model_validate(typed), Config.model_validate(shared)
+    except ValidationError as error:
+        raise InputError(" ".join(describe(error))) from None
+    if dataset.prior_kind and not dataset.uses_atlas:
+        raise InputError(f"For this organism, `prior: {dataset.prior_kind}` is built only by the workflow.")
+    store, organism = Store(config.mirror, config.resources), dataset.species()
+    edition = usable_edition(config.edition, config.mirror, config.resources)
+    dataset = dataset.in_edition(edition)
+
+    def entries(tables: Mapping[str, TableConfig]) -> dict[str, Any]:
+        return {key: table.entry() | {"path": located(table.path)} for key, table in tables.items()}
+
+    def located(path: str) -> Any:
+        return (
+            public_table(path.removeprefix(RESOURCE), store)
+            if path.startswith(RESOURCE)
+            else held.get(path, path)
+        )
+
+    tables = entries(dataset.tables()) | {
+        key: entries(named) for key, named in dataset.named_tables().items()
+    }
+    aliases = public_aliases(organism, edition, store) if organism else None
+    loaded = load_dataset(aliases=aliases, **tables, **dataset.model_dump(include=set(Reading.model_fields)))
     loaded.audit.announce()
     refuse(loaded.audit.problems)
-    assert loaded.data
-    return loaded.data, loaded.audit.warnings + loaded.audit.notes
+    data: Any = loaded.data
+    if dataset.uses_atlas:
+        from priornet.atlas.local import with_potentials
+
+        assert loaded.index and organism
+        data, _ = with_potentials(data, loaded.index, loaded.evidence, organism, store)
+    return data, loaded.audit.warnings + loaded.audit.notes

@@ -84,8 +84,8 @@ def analyse(data: Dataset | SignatureSet, network: Network | None = None) -> tup
         },
     )
     if len(index):
-        enrichment = Enrichment.of(targets.weights)
-        rankings = rank_regulators(comparisons, enrichment, can_test=network is None)
+        enrichment = Enrichment.of(targets.tested)
+        rankings = rank_regulators(comparisons, targets, enrichment, can_test=network is None)
         drivers = Drivers.of(rankings) if rankings else Drivers.untested(by_sample, targets.counts)
         groups = _of_kind(rankings, "group")
         findings = replace(
@@ -93,7 +93,7 @@ def analyse(data: Dataset | SignatureSet, network: Network | None = None) -> tup
             regulators=tables.regulators(drivers),
             contrasts=tables.contrasts(_of_kind(rankings, "contrast")),
             groups=tables.groups(groups, of_groups[:, : len(groups)]),
-            driver_targets=tables.driver_targets(_of_kind(rankings, "contrast"), enrichment.weights),
+            driver_targets=tables.driver_targets(_of_kind(rankings, "contrast")),
         )
     return findings, Profiles(means, by_sample)
 

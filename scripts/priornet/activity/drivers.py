@@ -25,8 +25,8 @@ class Drivers:
     def of(cls, rankings: list[Ranking]) -> "Drivers":
         """A comparison counts by how much changes in it. With only one, this is its own ranking."""
         shares = np.array([_amount_of_change(one.comparison.signature) for one in rankings])
-        parts = np.array([one.scores.effects**2 for one in rankings]) * (shares / shares.sum())[:, None]
-        scores, targets = parts.sum(axis=0), np.max([one.scores.targets for one in rankings], axis=0)
+        parts = np.array([one.effects**2 for one in rankings]) * (shares / shares.sum())[:, None]
+        scores, targets = parts.sum(axis=0), np.max([one.targets for one in rankings], axis=0)
         order = np.lexsort([-scores, targets < FEWEST_TARGETS])
         place, every = np.argsort(order), np.arange(len(order))
         better = np.array([one.explained_by for one in rankings])[parts.argmax(axis=0), every]

@@ -40,6 +40,10 @@ class Scores:
     """(genes,): centred and scaled as the null has them; 0 where a gene was not measured."""
 
     @property
+    def tested_effects(self) -> np.ndarray:
+        return self.effects * (self.targets >= FEWEST_TARGETS)
+
+    @property
     def p_values(self) -> np.ndarray:
         return np.where(self.targets >= FEWEST_TARGETS, 2 * ndtr(-np.abs(self.effects)), np.nan)
 
@@ -61,7 +65,7 @@ class Enrichment:
         """`listed` is (genes, regulators)."""
         specific = specificity(listed)
         weights = sparse.csr_array(listed.T * specific)
-        weights /= np.abs(weights.data).max()
+        weights /= np.abs(weights.data).max(initial=1e-12)
         # As if one more regulator listed random genes, or a prior of a single one would be its own null.
         return cls(weights, regulators_per_gene(listed) + 1 / listed.shape[1], specific)
 
@@ -88,8 +92,8 @@ class Enrichment:
             moved[measured] = raw / (np.sqrt(chances @ raw**2) + 1e-12)
         if not moved.any():
             return Scores(np.zeros(len(targets)), targets, moved)
-        parts, starts = weights.data * moved[weights.indices], weights.indptr[:-1]
-        sums = np.add.reduceat(parts, starts)
+        parts, starts = np.append(weights.data * moved[weights.indices], 0), weights.indptr[:-1]
+        sums = np.add.reduceat(parts, starts) * (targets > 0)
         # Each regulon loses its best target's share, so that no call rests on one or two genes.
         best = np.where(sums > 0, np.maximum.reduceat(parts, starts), -np.minimum.reduceat(parts, starts))
         supporting = (np.add.reduceat(np.abs(parts), starts) + np.abs(sums)) / 2
@@ -104,8 +108,10 @@ class Enrichment:
         """The spread of each regulon's sum of statistics, which its genes' correlation widens; and its freedom."""
         residuals, lengths = replicates.residuals, np.sqrt(self.weights.power(2).sum(axis=1))
         sums = self.weights @ residuals - np.outer(self.weights.sum(axis=1), self._shares @ residuals)
-        variances = np.square(sums / lengths[:, None]).sum(axis=1) / replicates.freedom
-        usual, freedom = variance_trend(variances, np.log(np.diff(self.weights.indptr))), replicates.freedom
+        sizes, freedom = np.diff(self.weights.indptr), replicates.freedom
+        lengths, usual = np.where(sizes > 0, lengths, 1), np.ones(len(sizes))
+        variances = np.square(sums / lengths[:, None]).sum(axis=1) / freedom
+        usual[variances > 0] = variance_trend(variances[variances > 0], np.log(sizes[variances > 0]))
         pooled = (BORROWED_FREEDOM * usual + freedom * variances) / (BORROWED_FREEDOM + freedom)
         return np.sqrt(pooled) * lengths, BORROWED_FREEDOM + freedom
 

@@ -5,6 +5,8 @@ from scipy import sparse
 
 ACCOUNTED_FOR = 0.5
 """The share of a regulator's score that another's targets must carry to explain it."""
+WORTH_EXPLAINING = 1.96
+"""A smaller effect may be chance, and its shares are noise."""
 
 
 def explained_by(
@@ -17,17 +19,36 @@ def explained_by(
 ) -> np.ndarray:
     """For each regulator, the better one that explains it, or -1. `leading` are those to judge, best first.
 
-    One stays a finding if the targets that it has to itself reach the effect `enough`. Only a call explains a call.
+    A target is shared if both would move it the same way. A regulator stays a finding if the targets that it has to
+    itself reach the effect `enough`. Only a call explains a call.
     """
-    own = weights[leading]
-    parts, pattern = own * responses, own.astype(bool).astype(float)
-    squares = own.power(2)
-    totals, lengths = parts.sum(axis=1), squares.sum(axis=1)
-    shared = (parts @ pattern.T).toarray() / np.where(totals, totals, np.inf)[:, None]
-    left = np.maximum(1 - (squares @ pattern.T).toarray() / lengths[:, None], 1e-9)
-    by_itself = np.abs(effects[leading, None]) * np.maximum(1 - shared - 1e-6, 0) / np.sqrt(left)
-    is_call = called[leading]
-    explains = (shared >= ACCOUNTED_FOR) & (by_itself < enough) & (is_call >= is_call[:, None])
+    own, sizes = weights[leading], np.abs(effects[leading, None])
+    genes, columns = np.unique(own.indices, return_inverse=True)
+    rows = np.repeat(np.arange(len(leading)), np.diff(own.indptr))
+    expected = own.data * np.sign(effects[leading])[rows]
+
+    def by_way(values: np.ndarray) -> sparse.csr_array:
+        """With a column for each gene's rise, and one for its fall."""
+        return sparse.csr_array(
+            (values, 2 * columns + (expected < 0), own.indptr), (len(leading), 2 * len(genes))
+        )
+
+    def shares(values: np.ndarray) -> np.ndarray:
+        totals = np.bincount(rows, values, len(leading))
+        return (by_way(values) @ by_way(np.abs(np.sign(expected))).T).toarray() / np.where(
+            totals > 0, totals, np.inf
+        )[:, None]
+
+    shared, left = shares(expected * responses[own.indices]), np.maximum(1 - shares(expected**2), 1e-9)
+    by_itself = sizes * np.maximum(1 - shared - 1e-6, 0) / np.sqrt(left)
+    is_call, has_score = called[leading], sizes >= WORTH_EXPLAINING
+    explains = (
+        (shared >= ACCOUNTED_FOR)
+        & (by_itself < enough)
+        & (is_call >= is_call[:, None])
+        & has_score
+        & has_score.T
+    )
     found, findings = np.full(len(effects), -1), np.zeros(len(leading), bool)
     for place, regulator in enumerate(leading):
         if len(better := np.flatnonzero(explains[place] & findings)):

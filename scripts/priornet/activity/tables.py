@@ -10,7 +10,7 @@ from scipy import sparse
 from priornet.activity.calls import Ranking
 from priornet.activity.comparisons import Comparison
 from priornet.activity.drivers import Drivers
-from priornet.activity.targets import Targets
+from priornet.activity.targets import Targets, specificity
 
 CARRIED, MOST_TARGETS = 0.9, 50
 """A regulator's targets are listed until they carry this share of its score."""
@@ -45,7 +45,7 @@ class Tables:
         """A group's markers come first: its rises by rank, then its falls in reverse."""
         parts = []
         for ranking, activity in zip(rankings, means.T, strict=True):
-            rises = ranking.scores.effects[ranking.order] > 0
+            rises = ranking.effects[ranking.order] > 0
             order = np.append(ranking.order[rises], ranking.order[~rises][::-1])
             parts.append((ranking.comparison, self._ranked(ranking, order) | {"activity": activity[order]}))
         return _stacked("groups", parts)
@@ -66,14 +66,16 @@ class Tables:
 
         return _stacked("signatures", ((one, of(one)) for one in comparisons))
 
-    def driver_targets(self, rankings: list[Ranking], weights: sparse.csr_array) -> pd.DataFrame:
+    def driver_targets(self, rankings: list[Ranking]) -> pd.DataFrame:
+        weights = sparse.csr_array(self.targets.weights.T * specificity(self.targets.weights))
+
         def of(ranking: Ranking) -> Columns:
             signature, leading = ranking.comparison.signature, ranking.leading
             edges = weights[leading].tocoo()
             parts = (
                 edges.data
                 * ranking.scores.responses[edges.col]
-                * np.sign(ranking.scores.effects[leading])[edges.row]
+                * np.sign(ranking.effects[leading])[edges.row]
             )
             kept = np.lexsort([-parts, edges.row])
             kept = kept[parts[kept] > 0]
@@ -98,10 +100,10 @@ class Tables:
 
     def _ranked(self, ranking: Ranking, order: np.ndarray) -> Columns:
         own = {
-            "effect": ranking.scores.effects,
+            "effect": ranking.effects,
             "q_value": ranking.q_values,
             "rank": np.argsort(ranking.order) + 1,
-            "targets": ranking.scores.targets,
+            "targets": ranking.targets,
         }
         return self._rows(order, ranking.explained_by, own)
 

@@ -1,17 +1,21 @@
 """Each regulator's targets, from which its activity is read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from priornet.model.dataset import Dataset, pair_keys
+from priornet.model.names import EXPRESSED
+from priornet.model.regulons import AtlasRegulons
 from priornet.model.signature import SignatureSet
 from priornet.network.selection import Network
 
-EXPRESSED, SILENT, NOT_MEASURED = "yes", "no", "not measured"
+KNOWN, LISTED = 1, 2
+"""The first two bits of an edge's sources."""
 
 
 @dataclass(frozen=True)
@@ -22,53 +26,80 @@ class Targets:
     symbols: np.ndarray
     expressed: np.ndarray
     weights: sparse.csc_array
-    """(genes, regulators): the probability of each edge, negative for repression. An unknown sign counts as 1."""
+    """(genes, regulators): each edge's weight, negative for repression. An unknown sign counts as 1."""
+    tested: sparse.csc_array
+    """Those of the weights that a call may rest on. Targets that were chosen for moving together would always pass."""
     listed_by: np.ndarray
     """For each of the weights, a bit for every one of `sources` that lists it."""
     sources: list[str]
+    atlas: AtlasRegulons | None
+    ranked_as: np.ndarray
+    """Each regulator's place among the atlas's, or -1."""
 
     @classmethod
     def of(cls, data: Dataset | SignatureSet, network: Network | None = None) -> "Targets":
         """From the known edges and the prior; or else the edges that a network selected."""
-        knowledge, names, symbols = data.knowledge, list(data.genes), list(data.symbols)
-        expressed = [EXPRESSED] * len(names)
+        knowledge, known = data.knowledge, data.knowledge.known
+        about = {name: (symbol, EXPRESSED) for name, symbol in zip(data.genes, data.symbols, strict=True)}
+        for own in (knowledge.unmeasured, knowledge.atlas):
+            for name, symbol, state in zip(own.names, own.symbols, own.expressed, strict=True) if own else ():
+                about.setdefault(name, (symbol, state))
+        names = pd.Index(list(about), dtype=object)
         sources = [_shortened(knowledge.sources.get(role, "")) for role in ("known", "prior")]
-        known = knowledge.known
-        parts = [
-            _Edges(
-                known[:, 0], known[:, 1], np.ones(len(known)), knowledge.known_signs, np.full(len(known), 1)
+        parts = [_Edges.of(known[:, 0], known[:, 1], np.ones(len(known)), knowledge.known_signs, KNOWN)]
+        if atlas := knowledge.atlas:
+            ends = names.get_indexer(atlas.names)[atlas.regulators], atlas.targets
+            bits, sources = atlas.listed_by.astype(int) << len(sources), sources + atlas.sources
+            parts.insert(
+                0, _Edges(*ends, np.abs(atlas.weights), np.sign(atlas.weights), bits, atlas.curated != 0)
             )
-        ]
-        if prior := knowledge.prior:
+        elif prior := knowledge.prior:
             listed = np.flatnonzero(prior.values >= prior.least_support)
-            targets = np.searchsorted(prior.starts, listed, side="right") - 1
-            signs = np.zeros(len(listed)) if prior.signs is None else prior.signs[listed]
-            regulators = data.regulators[prior.slots[listed]]
-            parts.append(_Edges(regulators, targets, prior.values[listed], signs, np.full(len(listed), 2)))
-        if others := knowledge.unmeasured:
-            bits = np.where(others.values == 1, 1, 2)
-            parts.append(
-                _Edges(others.regulators + len(names), others.targets, others.values, others.signs, bits)
+            ends = (
+                data.regulators[prior.slots[listed]],
+                np.searchsorted(prior.starts, listed, side="right") - 1,
             )
-            names, symbols = names + others.names, symbols + others.symbols
-            expressed += [SILENT if has_row else NOT_MEASURED for has_row in others.have_rows]
+            signs = np.zeros(len(listed)) if prior.signs is None else prior.signs[listed]
+            parts.append(_Edges.of(*ends, prior.values[listed], signs, LISTED))
+        if others := knowledge.unmeasured:
+            ends = names.get_indexer(others.names)[others.regulators], others.targets
+            parts.append(
+                _Edges.of(*ends, others.values, others.signs, np.where(others.values == 1, KNOWN, LISTED))
+            )
         if network:
-            pairs, sources = network.selected_pairs(), [*sources, "these data"]
-            sure = network.columns.get("probability", np.ones(len(network.columns["selected"])))
-            found = sure[network.columns["selected"]], network.selected_signs(), np.full(len(pairs), 4)
-            parts.append(_Edges(pairs[:, 0], pairs[:, 1], *found))
+            selected, pairs, sources[1] = network.columns["selected"], network.selected_pairs(), "these data"
+            sure = network.columns.get("probability", np.ones(len(selected)))[selected]
+            parts.append(_Edges.of(pairs[:, 0], pairs[:, 1], sure, network.selected_signs(), LISTED))
         edges = _Edges.first_of(parts)
+        if cited := knowledge.citations:
+            edges = edges.by_papers(
+                pair_keys(names.get_indexer(cited.regulators), cited.targets), cited.papers
+            )
         # A regulator's own mRNA is no measure of its activity.
         kept = np.flatnonzero((edges.regulators != edges.targets) & (edges.values > 0))
         order = sorted(np.unique(edges.regulators[kept]).tolist(), key=names.__getitem__)
         # Edge numbers, counted from 1, take the place of the values while they are sorted.
-        numbered = sparse.csc_array(
-            (kept + 1, (edges.targets[kept], edges.regulators[kept])), shape=(len(data.genes), len(names))
-        )[:, order]
+        ends, shape = (edges.targets[kept], edges.regulators[kept]), (len(data.genes), len(names))
+        numbered = sparse.csc_array((kept + 1, ends), shape)[:, order]
         edge, values = numbered.data - 1, np.where(edges.signs < 0, -edges.values, edges.values)
-        weights = sparse.csc_array((values[edge], numbered.indices, numbered.indptr), numbered.shape)
-        about = np.array([names, symbols, expressed], object)[:, order]
-        return cls(about[0], about[1], about[2], weights, edges.listed_by[edge], sources)
+        weights, tested = (
+            sparse.csc_array((one[edge], numbered.indices.copy(), numbered.indptr.copy()), numbered.shape)
+            for one in (values, values * edges.is_tested)
+        )
+        tested.eliminate_zeros()
+        symbols, expressed = np.array([about[name] for name in names[order]], object).reshape(-1, 2).T
+        ranked_as = pd.Index(atlas.names if atlas else [], dtype=object).get_indexer(names[order])
+        return cls(
+            names[order].to_numpy(),
+            symbols,
+            expressed,
+            weights,
+            tested,
+            edges.listed_by[edge],
+            sources,
+            atlas,
+            ranked_as,
+        )
 
     @property
     def counts(self) -> np.ndarray:
@@ -119,11 +150,25 @@ class _Edges:
     values: np.ndarray
     signs: np.ndarray
     listed_by: np.ndarray
+    is_tested: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        regulators: np.ndarray,
+        targets: np.ndarray,
+        values: np.ndarray,
+        signs: np.ndarray,
+        source: "int | np.ndarray",
+    ) -> "_Edges":
+        return cls(
+            regulators, targets, values, signs, np.full(len(values), source), np.ones(len(values), bool)
+        )
 
     @classmethod
     def first_of(cls, parts: list["_Edges"]) -> "_Edges":
         """Each pair as the first part that has it gives it, with the first sign that any part gives it."""
-        regulators, targets, values, signs, bits = (
+        regulators, targets, values, signs, bits, is_tested = (
             np.concatenate([getattr(part, name) for part in parts]) for name in cls.__dataclass_fields__
         )
         _, first, pair = np.unique(pair_keys(regulators, targets), return_index=True, return_inverse=True)
@@ -134,4 +179,21 @@ class _Edges:
         )
         stated[pair[signed]] = signs[signed]
         np.bitwise_or.at(listed_by, pair, bits)
-        return cls(regulators[first], targets[first], values[first], stated, listed_by)
+        return cls(
+            regulators[first],
+            targets[first],
+            values[first],
+            stated,
+            listed_by,
+            np.bincount(pair, is_tested) > 0,
+        )
+
+    def by_papers(self, keys: np.ndarray, papers: np.ndarray) -> "_Edges":
+        """An edge counts by the square root of the papers that report it."""
+        most = (
+            pd.Series(papers)
+            .groupby(keys)
+            .max()
+            .reindex(pair_keys(self.regulators, self.targets), fill_value=1)
+        )
+        return replace(self, values=self.values * np.sqrt(most.to_numpy()))

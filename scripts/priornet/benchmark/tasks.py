@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from priornet.benchmark.runs import Kind, Run
-from priornet.configuration.config import Config, DatasetConfig, parse_config
+from priornet.configuration.config import NO_PRIOR, Config, DatasetConfig, parse_config
 from priornet.methods.options import Strict
 from priornet.methods.registry import METHODS
 from priornet.runtime.errors import refuse, suggest
@@ -14,6 +14,8 @@ from priornet.sources.tables import FOLDS
 
 FOLD = "{fold}"
 SIMULATED = "work/benchmark/simulated/{simulation}/{table}.tsv"
+DRIVER_TASKS = ("tf-perturbations", "dexamethasone", "airway", "lcl")
+"""These judge the vertebrates' potentials and drivers, and run no method."""
 WITHOUT_PRIOR = "correlation"
 """The baseline that every task can run."""
 
@@ -62,11 +64,15 @@ def plan_runs(user: Config, path: Path) -> list[Planned]:
             edition = user.edition if task.kind == "own" else "pinned"
             for fold in range(1, task.folds + 1) if task.folds else [None]:
                 planned.append(_plan(name, task, fold, user, shared | {"edition": edition}))
-    if not planned:
+    if not planned and not driver_tasks(user):
         refuse(
             ["benchmark.tasks is empty. Name a task, add one under benchmark.datasets, or remove the key."]
         )
     return planned
+
+
+def driver_tasks(user: Config) -> list[str]:
+    return [name for name in DRIVER_TASKS if user.benchmark.tasks is None or name in user.benchmark.tasks]
 
 
 def _plan(name: str, task: Task, fold: int | None, user: Config, shared: dict[str, Any]) -> Planned:
@@ -76,7 +82,9 @@ def _plan(name: str, task: Task, fold: int | None, user: Config, shared: dict[st
         dataset["references"][label] = _in_fold(task.target_folds, number)
     if user.benchmark.methods:
         usable = [
-            one for one in user.benchmark.methods if dataset.get("prior") or not _needs_prior(user, one)
+            one
+            for one in user.benchmark.methods
+            if dataset.get("prior") not in (None, NO_PRIOR) or not _needs_prior(user, one)
         ]
         dataset["methods"] = usable or [WITHOUT_PRIOR]
     outside = {
@@ -118,9 +126,9 @@ def _simulated_files(task: Task) -> dict[str, Any]:
 def _problems(user: Config, tasks: dict[str, Task]) -> list[str]:
     wanted = user.benchmark
     problems = [
-        f"benchmark.tasks: there is no task '{name}'. {suggest(name, tasks)}"
+        f"benchmark.tasks: there is no task '{name}'. {suggest(name, [*tasks, *DRIVER_TASKS])}"
         for name in wanted.tasks or []
-        if name not in tasks
+        if name not in (*tasks, *DRIVER_TASKS)
     ]
     problems += [
         f"benchmark.datasets.{name} needs `references` to be judged by."

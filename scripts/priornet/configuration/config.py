@@ -36,11 +36,12 @@ from priornet.model.request import CovariateType, Duplicates, Request, Scale
 from priornet.runtime.errors import InputError, examples, refuse, suggest
 from priornet.sources.catalogue import CATALOGUE, files_of
 from priornet.sources.organisms import ORGANISMS, Edition, organism_called
-from priornet.sources.tables import ORGANISM_TABLES, TABLES, TFS, organisms_with, table_for
+from priornet.sources.tables import ORGANISM_TABLES, TABLES, TFS, organisms_with, table_for, tables_of
 
 NAME = r"\w[\w.+-]*"
 BUILT_PRIORS = {"regulatory-potential": ("names", "go", "regulation"), "p-link": ("names", "go", "links")}
 """With the parts of an organism's knowledge that each is built from."""
+NO_PRIOR = "none"
 WITH_SIGNATURES = {"signatures", "duplicates", "organism", "regulators", "prior", "known"}
 RESERVED_NAMES = r"paper|figures|priors?|download|tables|.*\.(html|tsv|txt|yaml|md|json|pickle|log)"
 
@@ -157,6 +158,14 @@ class DatasetConfig(Reading):
     bootstrap: Annotated[int, Field(ge=0, le=10_000)] = 0
     methods: Methods = [DEFAULT_METHOD]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _default_prior(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping) or given.get("prior") is not None:
+            return given
+        organism = ORGANISMS.get(organism_called(str(given.get("organism"))))
+        return {**given, "prior": "regulatory-potential"} if organism and organism.has_atlas else given
+
     @model_validator(mode="after")
     def _check_signatures(self) -> "DatasetConfig":
         if (self.expression is None) == (self.signatures is None):
@@ -168,21 +177,25 @@ class DatasetConfig(Reading):
                 raise ValueError(
                     f"{examples(sorted(changed))} need `expression`, and cannot go with `signatures`."
                 )
-            if not (self.prior or self.known) or self.prior_kind:
+            if not self.has_knowledge or (self.prior_kind and not self.uses_atlas):
                 raise ValueError(
-                    "`signatures` need a `prior` that lists targets, such as `resource:collectri`."
+                    "`signatures` need `organism: human`, mouse or another vertebrate, or a `prior` that lists targets."
                 )
         return self
 
     @model_validator(mode="after")
     def _check_prior(self) -> "DatasetConfig":
+        parts, is_learned = (
+            BUILT_PRIORS.get(self.prior_kind or "", ()),
+            self.prior_kind == "regulatory-potential",
+        )
         able = ", ".join(
-            name for name, one in ORGANISMS.items() if one.has(*BUILT_PRIORS.get(self.prior_kind or "", ()))
+            name for name, one in ORGANISMS.items() if one.has(*parts) or (is_learned and one.has_atlas)
         )
         if self.prior_kind == "p-link" and not self.knows(*BUILT_PRIORS["p-link"]):
             raise ValueError(f"`prior: p-link` needs `organism`, one of: {able}.")
         if self.prior_kind == "regulatory-potential" and not (
-            self.has_regulation() or (self.evidence and self.known)
+            self.has_regulation() or self.uses_atlas or (self.evidence and self.known)
         ):
             raise ValueError(
                 f"`prior: regulatory-potential` needs `organism` (one of: {able}), or your own `evidence` and `known`."
@@ -201,8 +214,8 @@ class DatasetConfig(Reading):
             if table == path or table not in ORGANISM_TABLES:
                 continue
             able = ", ".join(organisms_with(table))
-            if organism and table not in ORGANISMS[organism].tables:
-                held = ", ".join(RESOURCE + name for name in ORGANISMS[organism].tables)
+            if organism and table not in tables_of(organism):
+                held = ", ".join(RESOURCE + name for name in tables_of(organism))
                 raise ValueError(
                     f"There is no `{path}` for {organism}, only for {able}. For {organism} there is: {held}."
                 )
@@ -233,14 +246,29 @@ class DatasetConfig(Reading):
         """If the prior is to be built."""
         return self.prior.path if self.prior and self.prior.path in BUILT_PRIORS else None
 
+    @property
+    def uses_atlas(self) -> bool:
+        """Whether its potentials are the vertebrates', and not those of Lo et al."""
+        return self.prior_kind == "regulatory-potential" and bool(
+            self.organism and ORGANISMS[self.organism].has_atlas
+        )
+
+    @property
+    def has_prior(self) -> bool:
+        return self.prior is not None and self.prior.path.casefold() != NO_PRIOR
+
+    @property
+    def has_knowledge(self) -> bool:
+        return self.has_prior or self.known is not None
+
     def tables(self) -> dict[str, TableConfig]:
         """By the names of the loader's arguments."""
         tables = {key: value for key, value in self if isinstance(value, TableConfig)}
         if self.regulators and self.regulators.path == ALL_GENES:
             del tables["regulators"]
-        if self.regulators is None and self.organism and TFS in ORGANISMS[self.organism].tables:
+        if self.regulators is None and self.organism and TFS in tables_of(self.organism):
             tables["tfs"] = TableConfig(path=RESOURCE + table_for(TFS, self.organism, "pinned"))
-        if self.prior_kind:
+        if self.prior_kind or (self.prior and not self.has_prior):
             del tables["prior"]
         return tables
 
@@ -279,7 +307,11 @@ class DatasetConfig(Reading):
 
     def built_prior(self, method: Method) -> str | None:
         """The kind of prior that must be built for a method, if any."""
-        if method.own_prior and (self.has_regulation() or self.prior_kind == "regulatory-potential"):
+        if (
+            method.own_prior
+            and not self.uses_atlas
+            and (self.has_regulation() or self.prior_kind == "regulatory-potential")
+        ):
             return method.own_prior
         return self.prior_kind
 
@@ -287,7 +319,7 @@ class DatasetConfig(Reading):
         """A prior is always shown on its own, beside what the methods make of it."""
         if self.signatures:
             return []
-        return list(dict.fromkeys([*self.methods, *(["prior-only"] if self.prior or self.known else [])]))
+        return list(dict.fromkeys([*self.methods, *(["prior-only"] if self.has_knowledge else [])]))
 
 
 class MethodConfig(Strict):

@@ -14,7 +14,7 @@ from priornet.configuration.config import BUILT_PRIORS, Config, DatasetConfig, p
 from priornet.configuration.tables import RESOURCE, RESOURCE_TABLE
 from priornet.runtime.errors import refuse, suggest, without_password
 from priornet.runtime.files import read_yaml
-from priornet.sources.catalogue import chosen_mirror, files_of, mirror_folder
+from priornet.sources.organisms import usable_edition
 from priornet.sources.tables import TABLES
 
 PAPER_RUNS = "paper/runs/"
@@ -73,13 +73,12 @@ class Settings:
         return replace(settings, datasets=resolved)
 
     def edition_of(self, dataset: str) -> str:
-        """A mirror folder without the providers' current files serves the pinned ones."""
-        organism, folder = self.datasets[dataset].species(), mirror_folder(chosen_mirror(self.config.mirror))
-        if organism and folder:
-            current = files_of("ncbi-current")
-            if not any(key in self.config.resources or (folder / key).exists() for key in current):
-                return "pinned"
-        return self.owners[dataset].edition
+        wanted = self.owners[dataset].edition
+        return (
+            usable_edition(wanted, self.config.mirror, self.config.resources)
+            if self.datasets[dataset].species()
+            else wanted
+        )
 
     def group_of(self, dataset: str) -> str:
         return next(group for group, members in self.groups.items() if dataset in members)

@@ -80,7 +80,9 @@ def load_dataset(
         return Loaded(None, None, audit)
     del values
 
-    index = GeneIndex(experiment.genes, organism, measured.all_genes, measured.expression.symbols)
+    index = GeneIndex(
+        experiment.genes, organism, measured.all_genes, measured.expression.symbols, measured.expressed
+    )
     symbols = index.symbols(measured.expression.source, audit)
     experiment = replace(experiment, symbols=symbols, perturbed=read_perturbed(experiment, index, audit))
     data, features = Dataset(experiment, *read_knowledge(given, index, audit)), {}

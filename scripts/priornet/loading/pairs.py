@@ -7,12 +7,19 @@ from itertools import compress, islice
 import numpy as np
 
 from priornet.model.names import LOST, GeneIndex
-from priornet.model.regulons import OutsideEdges, agreed_signs
+from priornet.model.regulons import Citations, OutsideEdges, agreed_signs
 from priornet.reading.entry import Entry
 from priornet.reading.table import Table
 from priornet.recognising.direction import Side, first_regulates, rows_regulate
 from priornet.recognising.pair_columns import gene_columns, has_header, is_matrix, list_columns
-from priornet.recognising.pair_values import Purpose, as_numbers, meaning_of, read_signs, value_column
+from priornet.recognising.pair_values import (
+    Purpose,
+    as_numbers,
+    meaning_of,
+    read_papers,
+    read_signs,
+    value_column,
+)
 from priornet.recognising.roles import roles_note, unsettled
 from priornet.recognising.vocabulary import Meaning
 from priornet.runtime.audit import Audit
@@ -37,6 +44,7 @@ class Pairs:
     outside: OutsideEdges | None
     respelled: np.ndarray
     """The genes that one side of the table lists under several names."""
+    citations: Citations | None
 
     def signed_edges(self) -> tuple[np.ndarray, np.ndarray]:
         """Distinct (regulator, target) rows, without those whose value is 0; and their signs, or 0."""
@@ -56,6 +64,7 @@ class Listing:
     values: np.ndarray
     meaning: Meaning | None
     signs: np.ndarray | None = None
+    papers: np.ndarray | None = None
 
 
 def read_pairs(
@@ -87,12 +96,13 @@ def _edge_list(table: Table, genes: list[int], index: GeneIndex, purpose: Purpos
     value = value_column(table, [i for i in others if i != sign], purpose, audit)
     audit.note(roles_note(table, regulator=regulator, target=target, value=value, sign=sign))
     sides = Side(*table.labels(regulator)), Side(*table.labels(target))
+    papers = read_papers(table, [i for i in others if i != value]) if purpose == "prior" else None
     if value is None:
-        return Listing(*sides, np.ones(len(table)), None, signs)
+        return Listing(*sides, np.ones(len(table)), None, signs, papers)
     values = as_numbers(table, value) if table.is_text(value) else None
     if values is None:
         values = _numbers(table, [value], regulator)[:, 0]
-    return Listing(*sides, values, meaning_of(table, value), signs)
+    return Listing(*sides, values, meaning_of(table, value), signs, papers)
 
 
 def _numbers(table: Table, columns: list[int], names: int) -> np.ndarray:
@@ -144,6 +154,12 @@ def _with_meaning(listing: Listing, table: Table, purpose: Purpose, audit: Audit
 def _matched(listing: Listing, entry: Entry, index: GeneIndex, with_outside: bool, audit: Audit) -> Pairs:
     sources, ends, values, signs = listing.regulators, listing.targets, listing.values, listing.signs
     index.report([*sources.names, *ends.names], entry.source, audit)
+    outcomes = {name: index.lookup(name) for name in sorted(sources.names)}
+    if unclear := [f"{name} ({rivals})" for name, (_, how, rivals) in outcomes.items() if how == "ambiguous"]:
+        audit.warn(
+            f"{entry.source}: these regulators could each mean several genes, so they have no edges in the network: "
+            f"{examples(unclear, len(unclear))}. Write their official symbols."
+        )
     found = index.find(sources.names), index.find(ends.names)
     regulators, targets = found[0][sources.codes], found[1][ends.codes]
     lists = [name for name in compress(ends.names, found[1] == LOST) if index.count(re.split("[,;] ?", name))]
@@ -180,6 +196,14 @@ def _matched(listing: Listing, entry: Entry, index: GeneIndex, with_outside: boo
         outsiders = [index.outsider(sources.names[i]) for i in present]
         lost_signs = np.zeros(len(lost), np.int8) if signs is None else signs[lost]
         outside = OutsideEdges(outsiders, places, targets[lost], values[lost], lost_signs)
+    citations = None
+    if listing.papers is not None:
+        cited = np.flatnonzero(is_edge & (listing.papers > 1))
+        names = [
+            index.outsider(name).name if gene == LOST else index.genes[gene]
+            for name, gene in zip(sources.names, found[0], strict=True)
+        ]
+        citations = Citations([names[i] for i in sources.codes[cited]], targets[cited], listing.papers[cited])
     kept &= has_row
     rows = slice(None) if kept.all() else kept  # a genome-size table is not copied
     return Pairs(
@@ -192,4 +216,5 @@ def _matched(listing: Listing, entry: Entry, index: GeneIndex, with_outside: boo
         (np.setdiff1d(regulators[~kept], [LOST]), np.setdiff1d(targets[~kept], [LOST])),
         outside,
         np.concatenate([np.flatnonzero(np.bincount(genes[genes != LOST]) > 1) for genes in found]),
+        citations,
     )

@@ -92,7 +92,7 @@ def read_knowledge(given: KnowledgeTables, index: GeneIndex, audit: Audit) -> tu
     if prior:
         with audit.collecting():
             measured, unmeasured = interpret_prior(prior, data, audit)
-            knowledge = knowledge.with_prior(measured, prior.entry.source)
+            knowledge = replace(knowledge.with_prior(measured, prior.entry.source), citations=prior.citations)
             outside.append(unmeasured)
     if knowledge.rulings and not knowledge.prior:
         knowledge = replace(

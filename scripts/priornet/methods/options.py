@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from priornet.runtime.errors import suggest
 
+UNTYPED = ("[key]", "plain", "by name")
+"""What pydantic adds to the path of a key."""
 Probability = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
 Weight = Annotated[float, Field(ge=0)]
@@ -32,7 +34,7 @@ def describe(error: ValidationError, *parents: str) -> list[str]:
     """A line for each problem, led by the path of its key."""
     lines = []
     for problem in error.errors():
-        place = ".".join(str(part) for part in (*parents, *problem["loc"]) if part != "[key]")
+        place = ".".join(str(part) for part in (*parents, *problem["loc"]) if part not in UNTYPED)
         text = problem["msg"].removeprefix("Value error, ")
         if problem["type"] not in ("value_error", "missing"):
             text += f", not {problem['input']!r}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from priornet.model.regulons import Regulons
+from priornet.model.regulons import AtlasRegulons, Citations, Regulons
 
 REGULATORS_PER_GENE = 2.76
 """The mean number of regulators of a yeast gene, as Lo et al. 2012 take it."""
@@ -119,6 +119,8 @@ class Knowledge:
     """Where `prior` and `known` came from."""
     unmeasured: Regulons | None = None
     """What the prior and the known edges say of regulators that have no row. These are no candidates."""
+    citations: Citations | None = None
+    atlas: AtlasRegulons | None = None
     rulings: Prior | None = None
     """The forbidden edges as 0 and the forced ones as 1, which hold in any prior."""
 

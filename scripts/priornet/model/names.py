@@ -12,6 +12,7 @@ from priornet.runtime.audit import Audit
 from priornet.runtime.errors import InputError, examples
 
 LOST = -1
+EXPRESSED, SILENT, NOT_MEASURED = "yes", "no", "not measured"
 ALL_GENES = "all"
 """In place of a list of regulators."""
 ENSEMBL = re.compile(r"(ens[a-z]*g\d+)(\.\d+)?")
@@ -56,8 +57,7 @@ class Outsider:
     """Shared by all its spellings."""
     name: str
     symbol: str
-    has_row: bool
-    """Whether it is in the table, and was set aside."""
+    expressed: str
 
 
 class GeneIndex:
@@ -69,7 +69,10 @@ class GeneIndex:
         aliases: Aliases,
         set_aside: Iterable[str] = (),
         own_symbols: Mapping[str, str] | None = None,
+        expressed: Iterable[str] = (),
     ) -> None:
+        """Of the genes that were set aside, some may be `expressed`, and only vary too little."""
+        self._expressed = set(expressed).difference(genes)
         self.genes = genes
         self.aliases = aliases
         self.own_symbols = {
@@ -83,7 +86,7 @@ class GeneIndex:
         self._set_aside: dict[str, str] = {}
         for gene, i in self._exact.items():
             if i == LOST:
-                self._set_aside.setdefault(aliases.id(gene) or fold(gene), gene)
+                self._set_aside.setdefault(aliases.id(gene) or fold(self.own_symbols.get(gene, gene)), gene)
             self._folded[fold(gene)].append(i)
             if gene in self.own_symbols:
                 self._by_symbol[fold(self.own_symbols[gene])].append(i)
@@ -116,7 +119,19 @@ class GeneIndex:
         id_ = self.aliases.id(name)
         key = id_ or fold(name)
         name = self._set_aside.get(key, name)
-        return Outsider(key, name, self.aliases.symbols[id_] if id_ else name, key in self._set_aside)
+        expressed = (
+            NOT_MEASURED if key not in self._set_aside else EXPRESSED if name in self._expressed else SILENT
+        )
+        return Outsider(key, name, self.aliases.symbols[id_] if id_ else name, expressed)
+
+    def id_of(self, gene: str) -> str | None:
+        """By its name, or else by the table's own symbol."""
+        found = self.aliases.measured_by(gene)
+        return (
+            min(found, key=lambda id_: (len(id_), id_))
+            if found
+            else self.aliases.id(self.own_symbols.get(gene, ""))
+        )
 
     def find(self, names: Iterable[str]) -> np.ndarray:
         return np.array([self.lookup(name)[0] for name in names], np.int32)

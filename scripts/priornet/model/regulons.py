@@ -1,7 +1,8 @@
-"""The targets of regulators that have no row of expression, such as complexes."""
+"""The targets of regulators that need no row of expression, such as complexes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -14,11 +15,41 @@ class Regulons:
 
     names: list[str]
     symbols: list[str]
-    have_rows: list[bool]
+    expressed: list[str]
     regulators: np.ndarray  # (edges,): places in `names`
     targets: np.ndarray  # (edges,): gene numbers
     values: np.ndarray  # (edges,): probabilities; 1 for a known edge
     signs: np.ndarray  # (edges,): 1, -1, or 0 for unknown
+
+
+@dataclass(frozen=True)
+class Citations:
+    """The edges that several papers report."""
+
+    regulators: list[str]
+    targets: np.ndarray
+    papers: np.ndarray
+
+
+class DriverRanker(Protocol):
+    def effects(self, statistics: Sequence[np.ndarray], curated: np.ndarray) -> np.ndarray:
+        """(signatures, regulators), from each signature and the effects of the curated targets in it."""
+
+
+@dataclass(frozen=True)
+class AtlasRegulons:
+    """What the regulatory potentials of a vertebrate give its drivers. The arrays have an entry for each edge."""
+
+    names: list[str]
+    symbols: list[str]
+    expressed: list[str]
+    regulators: np.ndarray  # places in `names`
+    targets: np.ndarray
+    weights: np.ndarray  # negative for repression
+    curated: np.ndarray  # the same for curated edges, and 0 for the others
+    listed_by: np.ndarray  # a bit for each of `sources`
+    sources: list[str]
+    ranker: DriverRanker
 
 
 @dataclass(frozen=True)
@@ -69,7 +100,7 @@ def gather_regulons(tables: Sequence[OutsideEdges], allowed: set[str] | None) ->
     return Regulons(
         names=[outsiders[i].name for i in present],
         symbols=[outsiders[i].symbol for i in present],
-        have_rows=[outsiders[i].has_row for i in present],
+        expressed=[outsiders[i].expressed for i in present],
         regulators=regulators.astype(np.int32),
         targets=targets.astype(np.int32),
         values=highest,

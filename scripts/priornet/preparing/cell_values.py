@@ -93,8 +93,8 @@ def worthwhile_genes(
     most: int,
     regulators: Callable[[list[str]], np.ndarray],
     audit: Audit,
-) -> CellValues:
-    """The `most` most variable of the expressed genes, and the expressed regulators. With a `least` of 0, all count."""
+) -> tuple[CellValues, list[str]]:
+    """The `most` most variable of the expressed genes, with the regulators; and the names of all expressed ones."""
     count, genes = len(cells.rows), np.array(cells.genes, object)
     floor = np.log2(1 + least) if scale in LEAST else least
     seen, sums, squares = np.zeros((3, len(genes)))
@@ -107,7 +107,7 @@ def worthwhile_genes(
     reason = f"they are seen in fewer than {needed} cells (the setting `min_expression`)"
     check_enough(cells.source, kept, reason)
     set_aside(cells.source, genes[~kept], reason, audit)
-    means = sums[kept] / count
+    means, expressed = sums[kept] / count, list(genes[kept])
     excess = excess_variance(means, squares[kept] / count - means**2)
-    kept[kept.copy()] = variable_genes(cells.source, list(genes[kept]), excess, most, regulators, audit)
-    return cells.only(kept)
+    kept[kept.copy()] = variable_genes(cells.source, expressed, excess, most, regulators, audit)
+    return cells.only(kept), expressed

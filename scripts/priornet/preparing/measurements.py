@@ -19,6 +19,8 @@ class Measurements:
     expression: Expression
     all_genes: list[str]
     """Also those that were set aside."""
+    expressed: list[str]
+    """Also those that were set aside as they vary too little."""
     comparisons: Comparisons
     arms: list[str]
     """The sheet's columns that may tell time courses apart."""
@@ -36,9 +38,10 @@ def read_table(read: Expression, request: Request, regulators: FindRegulators, a
     with audit.collecting():
         values = to_log_scale(read, request.scale, audit)
         kept = expressed_genes(read, values, request.scale, request.min_expression, audit)
+    expressed = kept.genes
     if request.max_genes:
         kept = most_variable(kept, request.max_genes, regulators, audit)
     check_size(read.source, int((kept.values != 0).any(axis=1).sum()), len(read.sheet.samples))
     sheet, comparisons = read_comparisons(read.sheet, request.groups, request.contrasts, audit)
     arms = arm_columns(sheet, comparisons.headings, request.adjusted_for)
-    return Measurements(replace(kept, sheet=sheet), read.genes, comparisons, arms)
+    return Measurements(replace(kept, sheet=sheet), read.genes, expressed, comparisons, arms)

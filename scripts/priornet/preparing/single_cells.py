@@ -50,12 +50,12 @@ def read_cells(
     if least is None:
         least = max(least_level(request.scale, None, depth), ANY_VALUE)
     most, symbols = request.max_genes or GENES_OF_CELLS, var_symbols(annotated)
-    kept = worthwhile_genes(logs, request.scale, least, most, partial(regulators, symbols), audit)
+    kept, expressed = worthwhile_genes(logs, request.scale, least, most, partial(regulators, symbols), audit)
     arms = stated_arms(sheet, comparisons.headings, request.adjusted_for)
     if pseudotime is None and len(order) <= MOST_UNPOOLED:
         check_size(source, len(kept.genes), len(order))
         expression = Expression(source, kept.genes, sheet, kept.stacked(float).T.toarray(order="C"), symbols)
-        return Measurements(expression, raw.genes, comparisons, arms, is_single_cell=True)
+        return Measurements(expression, raw.genes, expressed, comparisons, arms, is_single_cell=True)
 
     values = kept.stacked(np.float32)
     apart = [sheet.columns[heading] for heading in _kept_apart(sheet, arms, request)]
@@ -77,7 +77,7 @@ def read_cells(
     )
     expression = Expression(source, kept.genes, pool_sheet(sheet, pools), pool_means(values, pools), symbols)
     cells = Cells(values, sheet, pools)
-    return Measurements(expression, raw.genes, comparisons, arms, is_single_cell=True, cells=cells)
+    return Measurements(expression, raw.genes, expressed, comparisons, arms, is_single_cell=True, cells=cells)
 
 
 def _pseudotime(sheet: Sheet, named: str | None, audit: Audit) -> np.ndarray | None:

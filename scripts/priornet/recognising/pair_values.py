@@ -11,6 +11,8 @@ from priornet.recognising.vocabulary import (
     DENIAL,
     MEANINGS,
     NOTES,
+    PAPER_IDS,
+    PAPERS,
     SIGN,
     SIGN_WORDS,
     TESTED,
@@ -130,3 +132,14 @@ def value_column(table: Table, others: list[int], purpose: Purpose, audit: Audit
 def meaning_of(table: Table, column: int | None) -> Meaning:
     fitting = [name for name in MEANINGS if column is not None and headed(table, MEANINGS[name], [column])]
     return table.entry.says.get("meaning") or (fitting[0] if fitting else "unstated")
+
+
+def read_papers(table: Table, others: list[int]) -> np.ndarray | None:
+    """How many papers report each pair: by a count, or by a list of PubMed ids."""
+    for column in headed(table, PAPERS, others):
+        if not table.is_text(column):
+            return np.nan_to_num(table.numbers([column])[0][:, 0], posinf=1).clip(min=1)
+    for column in headed(table, PAPER_IDS, others):
+        cells, codes = table.labels(column)
+        return np.array([len(set(re.findall(r"\d{4,}", cell))) or 1 for cell in cells])[codes]
+    return None

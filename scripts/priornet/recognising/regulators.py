@@ -1,6 +1,6 @@
 """A list of regulators, as the user or the organism gives it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -19,10 +19,9 @@ HEADING = f"{REGULATOR}|(hgnc)?(gene)?(s|id|name|symbol)?"
 
 
 def open_regulators(given: Any, key: str, audit: Audit) -> Table:
-    if isinstance(given, Iterable) and not (
-        isinstance(given, str | Path | Mapping) or hasattr(given, "columns")
-    ):
-        return Table(Entry(key), ["regulator"], [text_column(map(str, given))])
+    _, names = Entry.split(key, given)
+    if isinstance(names, Iterable) and not (isinstance(names, str | Path) or hasattr(names, "columns")):
+        return Table(Entry(key), ["regulator"], [text_column(map(str, names))])
     table = open_table(given, key, audit)
     return table if len(table) else Table(table.entry, [""], [text_column(table.header)])  # names in one row
 

@@ -140,7 +140,8 @@ MEANINGS: dict[Meaning, str] = {
 TESTED = "(is)?(valid|validated|confirmed|verified|significant|present|selected|bound|true)"
 VERDICT = f"{TESTED}|(is)?(edge|tf|transcriptionfactor|regulator)"
 SIGN = "sign|mor|mode|effect|direction|function|regulation|(interaction)?type|"
-NOTES = "pmids?|pubmed.*|year|(?!.*valid).*id|index|indirect|.*strand"
+PAPERS, PAPER_IDS = "papers", "pmids?|pubmed.*"
+NOTES = f"{PAPERS}|{PAPER_IDS}|year|(?!.*valid).*id|index|indirect|.*strand"
 YES_NO = dict.fromkeys(["true", "yes", "y", "t", "x"], 1.0) | dict.fromkeys(["false", "no", "n", "f"], 0.0)
 DENIAL = re.compile(
     r"no|false|no[nt][-_ ].+|fail(ed)?|rejected|refuted|invalid|un(bound|confirmed|tested)", re.I

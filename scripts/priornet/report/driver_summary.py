@@ -7,9 +7,9 @@ import pandas as pd
 
 from priornet.activity.analysis import Findings
 from priornet.activity.enrichment import FEWEST_TARGETS
-from priornet.activity.targets import SILENT
 from priornet.model.contrast import Contrast
 from priornet.model.false_discoveries import FALSE_DISCOVERY_RATE
+from priornet.model.names import SILENT
 
 NAMED, MOST_DRAWN, SHOWN, LISTED = 5, 15, 10, 100
 MOST_CONTRASTS = 50

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from priornet import __version__
 from priornet.runtime.records import checksum
+from priornet.sources.catalogue import CATALOGUE
 
 RECORD = r"resources/downloads/.*\.json"
 
@@ -15,11 +16,17 @@ RECORD = r"resources/downloads/.*\.json"
 def provenance(paths: list[str]) -> list[dict[str, str]]:
     """A row for each input: the record that its download left, or else its checksum."""
     return [
-        json.loads(Path(path).read_bytes())
+        _record(path)
         if re.fullmatch(RECORD, path)
         else {"file": path, "date": "", "credit": "", "sha256": checksum(path)}
         for path in paths
     ]
+
+
+def _record(path: str) -> dict[str, str]:
+    """With the terms as they are known now, which may be more than when it was downloaded."""
+    record = json.loads(Path(path).read_bytes())
+    return record | {"credit": CATALOGUE[record["file"]].credit}
 
 
 def versions() -> dict[str, str]:

@@ -50,13 +50,13 @@ def read_text_table(path: Path | str | IO[str], **options: Any) -> pd.DataFrame:
     return pd.read_csv(path, **({"sep": "\t", "dtype": str, "na_filter": False, "quoting": 3} | options))
 
 
-def read_rda(path: Path) -> dict[str, Any]:
+def read_rda(path: Path, encoding: str | None = None) -> dict[str, Any]:
     import rdata
 
     with reading(path, "an R data file"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Unknown encoding")
         warnings.filterwarnings("ignore", 'Missing constructor for R class "tbl')  # read as a data frame
-        return rdata.read_rda(path)
+        return rdata.read_rda(path, default_encoding=encoding, force_default_encoding=bool(encoding))
 
 
 def edge_list(regulators: Any, targets: Any) -> pd.DataFrame:
@@ -67,3 +67,8 @@ def edge_list(regulators: Any, targets: Any) -> pd.DataFrame:
 def gene_rows(matrix: pd.DataFrame) -> pd.DataFrame:
     """A genes x samples matrix as a table whose first column names the genes."""
     return matrix.rename_axis(index="gene", columns=None).reset_index()
+
+
+def csv_table(path: Path) -> pd.DataFrame:
+    with reading(path, "a comma-separated table"):
+        return read_text_table(path, sep=",")

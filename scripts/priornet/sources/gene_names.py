@@ -10,6 +10,7 @@ from priornet.model.names import Aliases, fold
 from priornet.sources.formats import read_text_table, reading
 from priornet.sources.ncbi import rows_of_taxon
 from priornet.sources.organisms import ORGANISMS
+from priornet.sources.orthologues import genes_with_orthologues
 
 OFFICIAL_SYMBOL = "Symbol_from_nomenclature_authority"
 """It differs for a few genes: NCBI calls MT-CO1 COX1."""
@@ -32,7 +33,11 @@ def sgd_genes(path: Path) -> pd.DataFrame:
 
 
 def read_aliases(
-    organism: str, gene_info: Path | None = None, sgd: Path | None = None, gene_table: Path | None = None
+    organism: str,
+    gene_info: Path | None = None,
+    sgd: Path | None = None,
+    gene_table: Path | None = None,
+    orthologues: Path | None = None,
 ) -> Aliases:
     entry = ORGANISMS[organism]
     no_names = {"", "-", *map(fold, entry.complexes)}
@@ -58,6 +63,9 @@ def read_aliases(
             named = pd.read_csv(gene_table, index_col=0, keep_default_na=False)["gene_name"]
         for locus, symbol in named.items():
             add(locus, symbol or locus, [], [])
+    if orthologues:
+        for gene in genes_with_orthologues(orthologues, organism).itertuples():
+            add(gene.gene, gene.symbol, [gene.ensembl], [])
     columns, database = ["GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs"], entry.locus_database
     rows = (
         rows_of_taxon(gene_info, organism, columns, [OFFICIAL_SYMBOL]).to_numpy().tolist()

@@ -1,11 +1,13 @@
 """The organisms of organisms.yaml, and which files hold their public knowledge in each edition."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from priornet.runtime.files import read_yaml
+from priornet.sources.catalogue import chosen_mirror, files_of, mirror_folder
 
 Edition = Literal["current", "pinned"]
 
@@ -34,10 +36,16 @@ class Organism(Holdings):
     """Added to a symbol to name its protein, as in Gcn4p."""
     complexes: tuple[str, ...] = ()
     """Regulators of its public networks that must not be taken for a member, of which they are an alias."""
+    like_human: bool = False
+    """Whether it gets the human potentials, and the human tables that it lacks, through its orthologues."""
     pathways_from: str | None = None
     """The organism whose pathways are carried over by gene symbol."""
     p_link_checks: tuple[str, ...] = ()
     """The tables of bound, unbound and interacting pairs that p_link is judged by."""
+
+    @property
+    def has_atlas(self) -> bool:
+        return self.like_human or self is ORGANISMS["human"]
 
     def has(self, *parts: str) -> bool:
         return all(part in self.files for part in parts)
@@ -62,3 +70,11 @@ def knowledge_files(organism: str, edition: str, part: str) -> dict[str, str]:
     entry = ORGANISMS[organism]
     files = entry.files | entry.current.files if edition == "current" else entry.files
     return files.get(part, {})
+
+
+def usable_edition(wanted: str, mirror: str | None, own_files: Collection[str] = ()) -> str:
+    """A mirror folder without the providers' current files serves the pinned ones."""
+    folder = mirror_folder(chosen_mirror(mirror))
+    if folder and not any(key in own_files or (folder / key).exists() for key in files_of("ncbi-current")):
+        return "pinned"
+    return wanted

@@ -1,7 +1,7 @@
 # An organism is one entry here, and its files are rows of catalogue.tsv.
 #
 # files:   by part, then by role, the files of the catalogue. A part that is absent cannot be asked for.
-#          `names` matches aliases; p_link needs `go` and `links`; potentials need `go` and `regulation`.
+#          `names` matches aliases; p_link needs `go` and `links`; Lo et al.'s potentials need `go` and `regulation`.
 # tables:  what `resource:NAME` stands for: a reader in this folder, and its files.
 # current: the parts and tables that differ in the current edition.
 yeast:
@@ -35,14 +35,13 @@ mouse:
   also_called: [mus musculus]
   taxa: ["10090"]
   complexes: &complexes [AP1, NFKB]
+  like_human: true
   files:
     names: {gene_info: &mouse-genes ncbi-mouse/Mus_musculus.gene_info.gz}
     go: {ontology: *go2012, annotations: go-mouse/GO_annotations-10090-unprop-symbol-all.tsv}
     links: &mouse-links {pathways: kegg/kegg.sets.mm.rda}
-    regulation: &trrust {trrust: trrust/trrust_rawdata.mouse.tsv}
   tables:
     tfs: {reader: regulons.name_list, files: [tf-lists/mm_mgi_tfs.txt]}
-    collectri: {reader: regulons.collectri, files: [collectri/collectri_mouse_net.csv]}
     dorothea: {reader: regulons.dorothea, files: [dorothea/dorothea_mm.rda]}
   current:
     files:
@@ -59,7 +58,6 @@ human:
     names: {gene_info: ncbi-human/Homo_sapiens.gene_info.gz}
     go: {ontology: *go2012, annotations: go-human/GO_annotations-9606-direct-expev.tsv}
     links: &human-links {<<: *mouse-links, pathway_genes: *mouse-genes}
-    regulation: *trrust
   tables:
     tfs: {reader: regulons.name_list, files: [tf-lists/lambert2018.txt]}
     collectri: {reader: regulons.collectri, files: [collectri/collectri_human_net.csv]}
@@ -71,6 +69,25 @@ human:
       links: {<<: *human-links, citations: *pubmed}
     tables:
       collectri: {reader: regulons.collectri, files: [collectri-current/CollecTRI_regulons.csv]}
+
+rat:
+  also_called: [rattus norvegicus]
+  taxa: ["10116"]
+  <<: &through-orthologues
+    complexes: *complexes
+    like_human: true
+    files:
+      names: {orthologues: orthologues/sysdata.rda}
+
+zebrafish:
+  also_called: [danio rerio]
+  taxa: ["7955"]
+  <<: *through-orthologues
+
+pig:
+  also_called: [sus scrofa]
+  taxa: ["9823"]
+  <<: *through-orthologues
 
 ecoli:
   also_called: [escherichia coli, e. coli]

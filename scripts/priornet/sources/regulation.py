@@ -27,10 +27,6 @@ class Regulation:
 
 
 def read_regulation(organism: str, aliases: Aliases, **files: Path) -> Regulation:
-    """TRRUST's edges match by gene symbol, so the mouse's serve for human too."""
-    if "trrust" in files:
-        edges = interactions.listed_pairs(files["trrust"], "\t", 1).apply(to_ids, args=(aliases,)).dropna()
-        return Regulation(edges, set(edges["regulator"]))
     edges = interactions.ypd(files["ypd"]).apply(to_ids, args=(aliases,)).dropna()
     tfs = to_ids(interactions.yeast_tfs(files["tf_list"], files["tf_ids"])["regulator"], aliases)
     motifs = interactions.motif_scores(files["motifs"])

@@ -28,9 +28,12 @@ def r_name_list(path: Path) -> pd.DataFrame:
 
 def collectri(path: Path) -> pd.DataFrame:
     with reading(path, "a table of source, target and weight"):
-        rows = pd.read_csv(path, keep_default_na=False)
+        rows = pd.read_csv(path, keep_default_na=False, dtype={"PMID": str})
         signs = np.sign(rows["weight"].astype(float)).astype(int)
-        return pd.DataFrame({"regulator": rows["source"], "target": rows["target"], "sign": signs})
+        papers = rows["PMID"].str.count(";") + 1 if "PMID" in rows else 1
+        return pd.DataFrame(
+            {"regulator": rows["source"], "target": rows["target"], "sign": signs, "papers": papers}
+        )
 
 
 def dorothea(path: Path) -> pd.DataFrame:

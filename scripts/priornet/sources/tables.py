@@ -1,6 +1,6 @@
 """The tables that `resource:NAME` stands for: the files that each needs, and its reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -27,6 +27,9 @@ class Reader:
 
     def read(self, paths: list[str]) -> "pd.DataFrame":
         return getattr(import_module(self.module), self.function)(*map(Path, paths), *self.arguments)
+
+    def write(self, paths: list[str], destination: Path) -> None:
+        self.read(paths).to_csv(destination, sep="\t", index=False)
 
 
 def _reader(
@@ -56,19 +59,27 @@ def _task_tables(task: str, *resources: str, curated: bool = False) -> dict[str,
 
 @dataclass(frozen=True)
 class EveryOrganism(Reader):
-    """One network for several organisms, with a file for each. The loader picks the rows that fit the genes."""
+    """One network for several organisms. The loader picks the rows that fit the genes."""
 
-    organisms: tuple[str, ...] = ()
+    parts: dict[str, Reader] = field(default_factory=dict)
 
     def read(self, paths: list[str]) -> "pd.DataFrame":
         import pandas as pd
 
-        parts = zip(self.organisms, paths, strict=True)
-        return pd.concat(Reader.read(self, [path]).assign(for_organism=name) for name, path in parts)
+        located = dict(zip(self.files, paths, strict=True))
+        return pd.concat(
+            part.read([located[key] for key in part.files]).assign(for_organism=name)
+            for name, part in self.parts.items()
+        )
+
+
+def tables_of(organism: str) -> list[str]:
+    entry = ORGANISMS[organism]
+    return list(entry.tables | (ORGANISMS["human"].tables if entry.like_human else {}))
 
 
 def organisms_with(table: str) -> list[str]:
-    return [name for name, organism in ORGANISMS.items() if table in organism.tables]
+    return [name for name in ORGANISMS if table in tables_of(name)]
 
 
 def table_for(table: str, organism: str | None, edition: str) -> str:
@@ -87,12 +98,29 @@ def _organism_tables() -> dict[str, Reader]:
         for edition, holdings in (("pinned", organism), ("current", organism.current))
         for table, public in holdings.tables.items()
     }
+    human = ORGANISMS["human"]
+    for name in (name for name, organism in ORGANISMS.items() if organism.like_human):
+        for table in human.tables.keys() - ORGANISMS[name].tables.keys():
+            public = human.tables[table]
+            files = *public.files, *files_of("orthologues"), human.files["names"]["gene_info"]
+            arguments = public.reader.removeprefix("regulons."), name
+            tables[table_for(table, name, "pinned")] = _reader(
+                "carried_over.from_human", *files, arguments=arguments
+            )
     for table in sorted(ORGANISM_TABLES - {TFS}):
-        names = tuple(organisms_with(table))
-        readers = [tables[table_for(table, name, "pinned")] for name in names]
-        files = [key for reader in readers for key in reader.files]
-        shared = EveryOrganism(readers[0].module, readers[0].function, files, organisms=names)
-        tables[table_for(table, None, "pinned")] = shared
+        # The symbols of the organisms that have no tables of their own are those of mouse or human.
+        parts = {
+            name: tables[table_for(table, name, "pinned")]
+            for name in organisms_with(table)
+            if ORGANISMS[name].tables
+        }
+        keys, first = (
+            list(dict.fromkeys(key for part in parts.values() for key in part.files)),
+            next(iter(parts.values())),
+        )
+        tables[table_for(table, None, "pinned")] = EveryOrganism(
+            first.module, first.function, keys, parts=parts
+        )
     return tables
 
 
@@ -145,6 +173,10 @@ TABLES = {
     },
     "liver-clock/expression": _reader("liver.expression", "liver-clock"),
     "liver-clock/samples": _reader("liver.samples", "liver-clock"),
+    **{
+        f"airway/{part}": _reader("formats.csv_table", f"airway/airway_{file}.csv")
+        for part, file in (("expression", "rawcounts"), ("samples", "metadata"))
+    },
     "pancreas/expression": _reader("pancreas.expression", "pancreas", "trrust"),
     "e-mtab-412/expression": _yeast("mage_tab.expression", "e-mtab-412"),
     "e-mtab-412/samples": _reader("mage_tab.samples", "e-mtab-412/E-MTAB-412.sdrf.txt"),
