@@ -27,6 +27,7 @@ with logged(snakemake.log[0]):
     write_records(snakemake.output.folds, folds)
     write_records(snakemake.output.leaderboard, board)
     plots = Path(snakemake.output.plots)
+    plots.mkdir(exist_ok=True)
     images = {name: save_figure(figure, plots / name) for name, figure in figures(board, outcomes).items()}
     publish_figures(plots.iterdir(), folder / "plots")
     notes = {outcome.run.task: outcome.run.note for outcome in outcomes}

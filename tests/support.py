@@ -1,5 +1,6 @@
 """What several test modules need."""
 
+import os
 import re
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
 from sklearn.metrics import average_precision_score
 
@@ -114,3 +116,76 @@ def serving(handler):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+GENES = [f"g{i:03}" for i in range(600)]
+CONTRAST = {"contrasts": {"effect": {"column": "condition", "case": "act", "control": "ctr"}}}
+
+
+def prior_of(rng, sizes=(12,) * 20):
+    """Regulators that have no row. A fifth of the edges repress."""
+    return pd.DataFrame(
+        [
+            (f"R{i:02}", target, rng.choice([1, -1], p=[0.8, 0.2]))
+            for i, size in enumerate(sizes)
+            for target in rng.choice(GENES, size, replace=False)
+        ],
+        columns=["regulator", "target", "sign"],
+    )
+
+
+def expression_of(rng, prior, samples, **activities):
+    samples = list(samples)
+    values = pd.DataFrame(rng.normal(size=(len(GENES), len(samples))), GENES, samples)
+    for regulator, activity in activities.items():
+        edges = prior[prior.regulator == regulator]
+        values.loc[edges.target] += np.outer(edges["sign"], activity)
+    return values
+
+
+def sheet_of(**columns):
+    sheet = pd.DataFrame(columns)
+    sheet.insert(0, "sample", [f"s{i:03}" for i in range(len(sheet))])
+    return sheet
+
+
+def overall(found):
+    return found.contrasts[found.contrasts.time.isna() & found.contrasts.group.isna()]
+
+
+def any_call(found):
+    return any((table.q_value <= 0.05).any() for table in (found.regulators, found.contrasts, found.groups))
+
+
+def _compared(column, case, control):
+    return {"column": column, "case": case, "control": control}
+
+
+# The organism, the contrast, the textbook regulator, and its rank in decoupler's ULM with CollecTRI.
+STUDIES = {
+    "airway": ("human", _compared("dex", "treated", "control"), "NR3C1", 2),
+    "livers": ("mouse", _compared("condition", "HFD", "NC"), "Ppara", 3),
+    "hypoxia": ("human", _compared("condition", "Hypoxia", "Normoxia"), "HIF1A", 5),
+    "interferon": ("human", _compared("condition", "stim", "ctrl"), "STAT1", 1),
+    "p53": (
+        "mouse",
+        _compared("treatment", "IR", "mock") | {"between": _compared("genotype", "WT", "KO")},
+        "Trp53",
+        6,
+    ),
+}
+
+
+def study(name):
+    """The keys of a real data set. Those that the catalogue lacks are in a folder `real` beside the mirror."""
+    organism, contrast, *answer = STUDIES[name]
+    keys = {"organism": organism, "scale": "counts", "contrasts": {"c": contrast}}
+    if resource := {"airway": "airway", "livers": "liver-clock"}.get(name):
+        keys |= {part: f"resource:{resource}/{part}" for part in ("expression", "samples")}
+        return keys | ({"covariates": ["celltype"]} if name == "airway" else {}), *answer
+    folder = Path(os.environ["PRIORNET_MIRROR"]).parent / "real" / name
+    if not folder.is_dir():
+        pytest.skip(f"There is no {folder}")
+    if name == "interferon":
+        return keys | {"expression": folder / "cells.h5ad", "groups": "cell_type"}, *answer
+    return keys | {"expression": folder / "expression.tsv.gz", "samples": folder / "samples.tsv"}, *answer

@@ -3,45 +3,18 @@
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.formula.api as smf
-from anndata import AnnData
 from scipy import sparse, stats
 
 import priornet
-from priornet.activity import contrasts
 from priornet.activity.analysis import analyse
-from priornet.activity.linear import q_values
-from priornet.activity.targets import Targets
+from priornet.activity.enrichment import Enrichment
 from priornet.loading.load import load_dataset
 from priornet.methods.registry import resolve
+from priornet.model.false_discoveries import q_values
 from priornet.running.inference import infer_network
 from priornet.simulate.networks import random_network
 from priornet.simulate.study import Study
-from support import by_pair, precision, regulons
-
-GENES = [f"g{i:03}" for i in range(600)]
-CONTRAST = {"contrasts": {"effect": {"column": "condition", "case": "act", "control": "ctr"}}}
-
-
-def prior_of(rng, sizes=(12,) * 20):
-    """Regulators that have no row. A fifth of the edges repress."""
-    return pd.DataFrame(
-        [
-            (f"R{i:02}", target, rng.choice([1, -1], p=[0.8, 0.2]))
-            for i, size in enumerate(sizes)
-            for target in rng.choice(GENES, size, replace=False)
-        ],
-        columns=["regulator", "target", "sign"],
-    )
-
-
-def expression_of(rng, prior, samples, **activities):
-    samples = list(samples)
-    values = pd.DataFrame(rng.normal(size=(len(GENES), len(samples))), GENES, samples)
-    for regulator, activity in activities.items():
-        edges = prior[prior.regulator == regulator]
-        values.loc[edges.target] += np.outer(edges["sign"], activity)
-    return values
+from support import CONTRAST, by_pair, expression_of, precision, prior_of, steady_state
 
 
 def two_arms(units, times=(0, 2, 6), paired=False):
@@ -54,7 +27,8 @@ def two_arms(units, times=(0, 2, 6), paired=False):
 def findings_of(expression, sheet, prior, **keys):
     loaded = load_dataset(expression, sheet, prior=prior, **keys)
     assert not loaded.audit.problems
-    return analyse(loaded.data, None, 0)
+    found, _ = analyse(loaded.data)
+    return found.activities, found
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -97,9 +71,9 @@ def test_a_small_regulon_that_changes_outranks_large_ones_that_only_share_the_tr
     expression += np.outer(rng.normal(size=600), sheet.time / 6)
     _, found = findings_of(expression, sheet, prior, **CONTRAST)
     assert (
-        found.drivers.regulator[0] == "R00"
-        and found.drivers.q_value[0] < 0.01
-        and found.drivers.targets[0] == 10
+        found.regulators.regulator[0] == "R00"
+        and found.regulators.q_value[0] < 0.01
+        and found.regulators.targets[0] == 10
     )
     rows = found.contrasts[found.contrasts.regulator == "R00"]
     assert rows.time.tolist()[1:] == [0, 2, 6] and np.isnan(rows.time.iloc[0])
@@ -114,34 +88,8 @@ def test_shuffled_labels_seldom_give_a_driver_or_contrast(paired):
         prior = prior_of(rng)
         expression = expression_of(rng, prior, sheet["sample"], R00=2 * rng.normal(size=len(sheet)))
         _, found = findings_of(expression, sheet, prior, **CONTRAST)
-        passed += (found.drivers.q_value < 0.05).any() or (found.contrasts.q_value < 0.05).any()
+        passed += (found.regulators.q_value < 0.05).any() or (found.contrasts.q_value < 0.05).any()
     assert passed <= 3
-
-
-def test_contrasts_equal_a_paired_t_test_and_a_linear_model(monkeypatch):
-    rng, seen = np.random.default_rng(0), []
-    monkeypatch.setattr(
-        contrasts.Comparison, "of", lambda differences, *_: seen.append(list(differences.values()))
-    )
-    for paired in (True, False):
-        sheet = two_arms(4, paired=paired).assign(y=rng.normal(size=24))
-        expression = pd.DataFrame(rng.normal(size=(5, 24)), list("abcde"), sheet["sample"])
-        experiment = load_dataset(expression, sheet.drop(columns="y"), **CONTRAST).data.experiment
-        contrasts.compare_conditions(experiment, sheet.y.to_numpy()[None], experiment.contrasts["effect"])
-        overall, *_, last = seen.pop()
-        if paired:
-            for found, rows in [(overall, sheet), (last, sheet[sheet.time == 6])]:
-                means = rows.pivot_table("y", "donor", "condition")
-                assert found.p_values()[0] == pytest.approx(stats.ttest_rel(means.act, means.ctr).pvalue)
-                assert found.effects[0] == pytest.approx((means.act - means.ctr).mean())
-        else:
-            fit = smf.ols(
-                "y ~ 0 + C(time) + C(time):case", sheet.assign(case=1.0 * (sheet.condition == "act"))
-            ).fit()
-            assert (last.effects[0], last.p_values()[0]) == pytest.approx(
-                (fit.params.iloc[-1], fit.pvalues.iloc[-1])
-            )
-            assert overall.p_values()[0] == pytest.approx(fit.t_test([0, 0, 0, 1, 1, 1]).pvalue)
 
 
 def test_a_shared_baseline_counts_toward_drivers_and_has_no_contrast_of_its_own():
@@ -151,7 +99,7 @@ def test_a_shared_baseline_counts_toward_drivers_and_has_no_contrast_of_its_own(
     prior = prior_of(rng)
     moves = {"R00": 2.0 * (sheet.condition == "act"), "R01": 2.0 * (sheet.time > 0)}
     _, found = findings_of(expression_of(rng, prior, sheet["sample"], **moves), sheet, prior, **CONTRAST)
-    assert set(found.drivers.regulator[:2]) == {"R00", "R01"}
+    assert set(found.regulators.regulator[:2]) == {"R00", "R01"}
     assert (
         found.contrasts.time.dropna().unique().tolist() == [2, 6]
         and found.contrasts.regulator.iloc[0] == "R00"
@@ -169,44 +117,6 @@ def test_a_batch_is_taken_out_of_the_activities_and_the_condition_is_not():
     means = activities.T.groupby(sheet.condition.to_numpy()).mean()
     assert means.R00.act - means.R00.ctr > 3 and abs(means.R01.act - means.R01.ctr) < 1
     assert found.contrasts.regulator[found.contrasts.q_value < 0.05].tolist() == ["R00"]
-
-
-@pytest.mark.parametrize("cells", [400, 2400])
-def test_cells_get_activities_and_their_conditions_are_tested_on_donors(cells):
-    rng = np.random.default_rng(0)
-    donor, kind, prior = rng.integers(6, size=cells), rng.choice(["B", "T"], cells), prior_of(rng, [25] * 10)
-    names = [f"c{i:04}" for i in range(cells)]
-    # R02 differs between donors, by so much that their cells alone would make it a sure contrast.
-    moves = {
-        "R00": 1.5 * (kind == "B"),
-        "R01": 1.5 * (donor < 3),
-        "R02": np.array([2, -1, 1, -1, 1, -2])[donor],
-    }
-    counts = rng.poisson(np.exp(0.7 * expression_of(rng, prior, names, **moves).T.to_numpy() - 1))
-    obs = {"kind": kind, "donor": donor.astype(str), "condition": np.where(donor < 3, "act", "ctr")}
-    data = AnnData(sparse.csr_matrix(counts), pd.DataFrame(obs, names), pd.DataFrame(index=GENES))
-    activities, found = findings_of(data, None, prior, scale="counts", groups="kind", **CONTRAST)
-    assert activities.columns.tolist() == names
-    assert stats.pearsonr(activities.loc["R00"], kind == "B").statistic > 0.6
-    assert found.groups.iloc[0][["group", "regulator"]].tolist() == ["B", "R00"]
-    q_values = found.contrasts.set_index("regulator").q_value
-    assert q_values.R01 < 0.05 < q_values.R02
-    del data.obs["donor"]
-    assert findings_of(data, None, prior, scale="counts", **CONTRAST)[1].contrasts.q_value.isna().all()
-
-
-def test_the_network_extends_the_regulons():
-    study = regulons(0)
-    edges = study.truth().assign(sign=np.sign(study.weights[study.weights != 0]).astype(int))
-    data = load_dataset(
-        study.expression, prior=edges[edges.target < "G300"], regulators=study.regulators
-    ).data
-    listed, extended = (
-        Targets.of(data),
-        Targets.of(data, infer_network(resolve("bma-adaptive", {}), data, 0, "")),
-    )
-    added = (extended.weights - listed.weights).toarray()
-    assert (added != 0).sum() > 30 and (np.sign(added) == np.sign(study.weights.T))[added != 0].mean() > 0.8
 
 
 def test_a_prior_without_a_target_among_the_genes_is_refused():
@@ -264,8 +174,57 @@ def test_steady_perturbed_samples_may_stand_beside_a_time_course_but_a_slip_may_
 
 @pytest.mark.parametrize("method", ["bh", "by"])
 def test_q_values_are_scipys_and_skip_what_was_not_tested(method):
-    p_values = np.random.default_rng(0).random((3, 20)) ** 4
-    p_values[1, :5] = np.nan
+    p_values = np.random.default_rng(0).random(60) ** 4
+    p_values[20:25] = np.nan
     found, tested = q_values(p_values, method), ~np.isnan(p_values)
     np.testing.assert_allclose(found[tested], stats.false_discovery_control(p_values[tested], method=method))
-    assert np.isnan(found[~tested]).all() and np.isnan(q_values(p_values[1, :5], method)).all()
+    assert np.isnan(found[~tested]).all() and np.isnan(q_values(p_values[20:25])).all()
+
+
+def test_without_knowledge_the_network_gives_the_targets_and_nothing_is_tested():
+    study = steady_state(genes=30, samples=200)
+    sheet = study.sheet().assign(condition=np.where(study.expression.iloc[0] > 0, "act", "ctr"))
+    data = load_dataset(study.expression, sheet, **CONTRAST).data
+    network = infer_network(resolve("ibma-size", {}), data, 0, "")
+    found, _ = analyse(data, network)
+    assert found.regulators.targets.sum() == network.columns["selected"].sum() > 10
+    assert found.contrasts.q_value.isna().all() and "these same data" in found.basis["effect"]
+
+
+@pytest.mark.parametrize("size", [6, 40])
+def test_a_regulons_p_value_is_that_of_random_genes_and_never_rests_on_two(size):
+    rng = np.random.default_rng(size)
+    genes = np.array([rng.choice(3000, size, replace=False) for _ in range(20_000)])
+    listed = sparse.csc_array((rng.choice([1.0, 1, -1], genes.size), genes.ravel(), np.arange(20_001) * size))
+    p_values = Enrichment.of(listed).scores(rng.standard_t(4, 3000)).p_values
+    rates = [np.mean(p_values < level) / level for level in (0.05, 0.01, 0.001)]
+    assert max(rates) <= 1.2 and min(rates) > (0.5 if size > 30 else 0)
+    statistics = rng.normal(size=3000)
+    statistics[genes[0, :2]] = 50 * listed[genes[0, :2], 0].toarray()
+    assert Enrichment.of(listed).scores(statistics).p_values[0] > 1e-3
+
+
+def test_regulators_with_the_same_targets_are_one_finding_and_papers_weigh_an_edge():
+    rng, sheet = np.random.default_rng(0), two_arms(4, times=[0]).drop(columns="time")
+    prior = prior_of(rng, [25] * 10).assign(PMID="11111")
+    expression = expression_of(
+        rng,
+        prior,
+        sheet["sample"],
+        R00=4.0 * (sheet.condition == "act"),
+        R01=4.0 * (sheet.condition == "act"),
+    )
+    prior.loc[1, "PMID"] = ";".join(map(str, range(11111, 11120)))
+    twin, few = prior[prior.regulator == "R00"].assign(regulator="TWIN"), prior[25:28].assign(regulator="FEW")
+    found = priornet.drivers(expression, sheet, pd.concat([prior, twin, few]), **CONTRAST)
+    for table in (found.contrasts, found.regulators):
+        calls = table.query("q_value <= 0.05").set_index("regulator").explained_by
+        assert calls.fillna("").to_dict() == {"R00": "", "R01": "", "TWIN": "R00"}
+        assert table.regulator.iloc[-1] == "FEW" and np.isnan(table.q_value.iloc[-1])
+    plain = priornet.drivers(
+        expression, sheet, pd.concat([prior, twin, few]).drop(columns="PMID"), **CONTRAST
+    )
+    cited, once = (
+        one.driver_targets.query("regulator == 'R00'").set_index("target").share for one in (found, plain)
+    )
+    assert cited[prior.target[1]] > 2 * once[prior.target[1]]

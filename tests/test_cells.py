@@ -43,9 +43,10 @@ def test_a_few_cells_stay_samples_and_equal_their_table(tmp_path, form):
     cells.write_h5ad(tmp_path / "cells.h5ad")
     for source in (cells, tmp_path / "cells.h5ad"):
         one = read(source, groups="kind")
-        assert one.is_single_cell and not table.is_single_cell and one.cells is None
+        assert one.design.are_cells and one.cells is None
         assert (
-            one.groups == cells.obs.kind.tolist()[::-1] and one.sheet.series == cells.obs.donor.tolist()[::-1]
+            one.design.groups.tolist() == cells.obs.kind.tolist()[::-1]
+            and one.sheet.series == cells.obs.donor.tolist()[::-1]
         )
         np.testing.assert_allclose(one.values, table.values)
 
@@ -62,11 +63,7 @@ def test_many_cells_are_pooled_with_their_like_within_each_donor():
     np.testing.assert_allclose(pooled.sample_values, means.T, rtol=1e-5)
     assert (stored != cells.X).nnz == 0
     grouped = read(cells, groups="kind")
-    assert (
-        np.array(grouped.groups)[grouped.cells.pools].tolist()
-        == grouped.cells.groups
-        == cells.obs.kind.tolist()
-    )
+    assert grouped.design.groups[grouped.cells.pools].tolist() == cells.obs.kind.tolist()
 
 
 def test_pseudotime_is_binned_within_each_donor_and_groups_do_not_cut_it():

@@ -50,7 +50,8 @@ def rank_regulators(
         p_values = enrichment.against_replicates(
             signature.statistics, scores.effects, noise_of(signature.replicates)
         )
-        return q_values(np.where(np.isnan(scores.p_values), np.nan, p_values))
+        # One changed regulon shows in all that overlap it, and these must not lower the bar for the rest.
+        return q_values(np.where(np.isnan(scores.p_values), np.nan, p_values), "by")
 
     of_samples = [
         against_replicates(one.signature, scores) for one, scores in zip(comparisons, each, strict=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import stdtr
 
-from priornet.activity.moderation import moderated, variance_trend
+from priornet.activity.moderation import moderated
 from priornet.model.design import SampleDesign, covariate_terms, pairs
 from priornet.model.factors import first_of, indicators, level_means, levels, varies_within
 from priornet.model.false_discoveries import q_values
@@ -128,7 +128,7 @@ def signatures(values: np.ndarray, design: SampleDesign, question: Question) -> 
             scaled = _of_all(residuals / np.sqrt(variances)[:, None], measured)
             replicates = Replicates(np.nan_to_num(scaled).astype(np.float32), freedom)
     else:
-        statistics = changes / np.sqrt(variance_trend(np.square(changes).mean(axis=1), level))[:, None]
+        statistics = changes / (np.linalg.norm(changes) / np.sqrt(max(changes.size, 1)) or 1)
     changes, statistics = _of_all(changes, measured), _of_all(statistics, measured)
     told = reason or _tested_on(design, units.max() + 1, is_paired)
     return [

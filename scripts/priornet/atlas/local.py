@@ -14,10 +14,11 @@ from priornet.atlas.local_ranker import LocalRanker, handicaps
 from priornet.loading.pairs import Pairs
 from priornet.model.atlas import Listing
 from priornet.model.dataset import Dataset, pair_keys
-from priornet.model.knowledge import Prior, base_rate
+from priornet.model.knowledge import Prior
 from priornet.model.names import EXPRESSED, GeneIndex
 from priornet.model.regulons import AtlasRegulons
 from priornet.model.signature import SignatureSet
+from priornet.priors.log_odds import expit
 from priornet.runtime.errors import InputError, examples
 from priornet.sources.library import read_library
 from priornet.sources.store import Store
@@ -58,13 +59,18 @@ def on_genes(data: Data, index: GeneIndex, genes: GeneMap, atlas: Atlas) -> Data
 
     slot = np.full(len(data.genes) + 1, -1)  # the last is that of a regulator without a row
     slot[data.regulators] = np.arange(len(data.regulators))
-    rest, probabilities = base_rate(len(data.regulators)), potentials.probabilities[pair]
-    kept = (slot[own_gene] >= 0) & (probabilities > rest)
+    rest, probabilities = (
+        float(expit(potentials.baseline)),
+        potentials.probabilities[pair].astype(float),
+    )
+    # However little it adds, a curated edge was known before, and must never count as new.
+    probabilities = np.maximum(probabilities, 2 * rest * (potentials.curated[pair] != 0))
+    kept = slot[own_gene] >= 0
     shape = len(data.genes), len(data.regulators)
     prior = Prior.from_pairs(
         target[kept],
         slot[own_gene[kept]],
-        probabilities[kept].astype(float),
+        probabilities[kept],
         shape,
         rest,
         potentials.signs[pair[kept]],

@@ -11,13 +11,15 @@ from priornet.priors.log_odds import expit, logit
 from priornet.priors.logistic import fit_logistic
 from priornet.runtime.seeds import generator
 
+USUAL_SHARE = 1 / 30
+"""Of the experiments, those in which a usual gene responds."""
 SAMPLED = 0.04
 """Of the genes that did not respond, the share that is fitted. All that responded are."""
 PRECISION = 100.0
 """Of each kind's coefficient around the one that all share, which a kind with nothing to learn from then gets."""
 FEWEST_SERIES_FOR_SIGN = 2
-LEAST_EVIDENCE = np.log(1.1)
-"""Four listed pairs in five raise the odds by less, as a lone peak or motif does, and are not kept."""
+LEAST_EVIDENCE = np.log(1.04)
+"""Three listed pairs in four raise the odds by less, as a lone peak or motif does, and are not kept."""
 ADDED_TARGETS, ADDED_WEIGHT = 50, 0.5
 
 
@@ -27,8 +29,12 @@ class Potentials:
 
     evidence: sparse.csr_array
     """(regulators, genes): the log-odds that the sources add."""
-    baselines: np.ndarray
-    """(genes,): the log-odds of responding to a regulator that no source links to it."""
+    baseline: float
+    """The log-odds that a usual gene responds to a regulator that no source links to it.
+
+    How often a gene is in the training lists is fitted, and then left out: it tells of their method, which favours
+    abundant genes, and not of regulation.
+    """
     signs: np.ndarray
     """1, -1, or 0 for unknown: the curated one, or else that which several series agree on."""
     curated: np.ndarray
@@ -42,7 +48,7 @@ class Potentials:
 
     @property
     def probabilities(self) -> np.ndarray:
-        return expit(self.evidence.data + self.baselines[self.evidence.indices])
+        return expit(self.evidence.data + self.baseline)
 
     @classmethod
     def learn(cls, library: Library) -> "Potentials":
@@ -86,11 +92,10 @@ class Potentials:
         listed_by = np.zeros(evidence.nnz, np.min_scalar_type(2 ** len(sources) - 1))
         for bit, matrix in enumerate(sources.values()):
             listed_by |= (at(matrix) != 0).astype(listed_by.dtype) << bit
-        usual = _usual(abs(studies.responses).sum(axis=0), len(studies.series))
         share = np.median(np.diff(studies.responses.indptr)) / len(library.genes)
         return cls(
             evidence,
-            (intercept + logit(share) + slope * usual).astype(np.float32),
+            float(intercept + logit(share)),
             np.where(curated, np.sign(curated), agreed).astype(np.int8),
             curated,
             np.where(curated, curated, added).astype(np.float32),
@@ -111,11 +116,6 @@ def _log_scaled(weights: sparse.csr_array) -> sparse.csr_array:
     return sizes if not sizes.nnz else (sizes / sizes.data.mean()).log1p() / np.log(2)
 
 
-def _usual(responses: np.ndarray, studies: "np.ndarray | int") -> np.ndarray:
-    """The log of a gene's share of the studies, around that of a gene in one of 30."""
-    return np.log(30 * (responses + 1) / (studies + 30))
-
-
 def _fit(
     studies: Perturbations, features: list[sparse.csr_array], responded: sparse.csr_array, tried: np.ndarray
 ) -> list[float]:
@@ -125,7 +125,8 @@ def _fit(
     study, gene = np.nonzero((moved | drawn) & (studies.regulators >= 0)[:, None])
     regulator, labels, series = studies.regulators[study], moved[study, gene], levels(studies.series)
     in_series = (indicators(series).astype(np.float32) @ moved)[series[study], gene]
-    usual = _usual(moved.sum(axis=0)[gene] - in_series, len(series) - np.bincount(series)[series[study]])
+    others = len(series) - np.bincount(series)[series[study]]
+    usual = np.log((moved.sum(axis=0)[gene] - in_series + 1) / (others * USUAL_SHARE + 1))
     kinds = [values.toarray()[regulator, gene] for values in features]
     kinds.append((responded.toarray()[regulator, gene] - labels) / tried[regulator])
     design = np.column_stack([np.ones(len(gene)), usual, sum(kinds), *kinds])

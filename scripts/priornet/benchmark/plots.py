@@ -20,6 +20,8 @@ MOST_IN_NOISE = 1
 
 def figures(board: list[Row], outcomes: list[Outcome]) -> dict[str, Figure]:
     """Those that the tasks allow. A method has one colour in all of them."""
+    if not board:
+        return {}
     table = pd.DataFrame(board)
     styles, null = line_styles(table["method"]), table["kind"] == "no-regulation"
     drawn = {}

@@ -44,7 +44,8 @@ def read_expression(
     if says.keys() & {"genes_in", "gene", "sample"}:
         transposed = says.get("genes_in") == "columns" or "sample" in says
     elif sheet:
-        transposed = count_matches(sheet.samples, rows) > count_matches(sheet.samples, across)
+        matched = count_matches(sheet.samples, across)
+        transposed = matched < len(sheet.samples) and count_matches(sheet.samples, rows) > matched
     else:
         transposed = genes_in_columns(table, names, known_genes)
     genes, samples = (len(across), len(rows)) if transposed else (len(rows), len(across))

@@ -21,7 +21,12 @@ from priornet.runtime.errors import InputError, examples
 def read_sheet(table: Table, names: list[list[str]], named: Collection[str], audit: Audit) -> Sheet:
     """The sample column is the one that matches most of some list of `names`: the expression's columns or rows."""
     table = inferelator_sheet(table)
-    counts = [max(count_matches(table.text(i), one) for one in names) for i in range(len(table.header))]
+    counts = [0] * len(table.header)
+    for one in sorted(names, key=len):
+        counts = [max(count, count_matches(table.text(i), one)) for i, count in enumerate(counts)]
+        if max(counts) == len(table):  # the genes are many, and need not be tried
+            names = [one]
+            break
     best = [i for i, count in enumerate(counts) if count == max(counts)]
     sample = (
         choose(table, "sample", best if max(counts) else (headed(table, SAMPLE) or best)[:1], SAMPLE) or 0

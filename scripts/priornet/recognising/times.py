@@ -9,7 +9,7 @@ import numpy as np
 from priornet.reading.columns import NO_COLUMN
 from priornet.reading.table import MISSING, Table
 from priornet.recognising.roles import choose, headed, unsettled
-from priornet.recognising.vocabulary import LIKE_TIME, NO_TIME, SECONDS, TIME, TIME_PREFIXES
+from priornet.recognising.vocabulary import LIKE_TIME, NO_TIME, SECONDS, TIME, TIME_PREFIXES, UNITS
 from priornet.runtime.audit import Audit
 from priornet.runtime.errors import InputError, examples, refuse
 
@@ -56,7 +56,7 @@ def time_column(table: Table, describing: Iterable[int], named: Collection[str],
         if table.keys[i] in named or not 1 < len(read) == len(counts):
             continue
         spans = len(read) >= FEWEST_TIMES and any(unit in SECONDS and unit not in "smdw'" for _, unit in read)
-        if headed(table, NO_TIME, [i]) and "time" not in table.keys[i] and not spans:
+        if headed(table, "|".join([NO_TIME, *UNITS]), [i]) and "time" not in table.keys[i] and not spans:
             continue
         many = len(counts) >= FEWEST_TIMES and min(counts.values()) > 1
         even = many and len(set(counts.values())) == 1

@@ -76,7 +76,10 @@ class Belief:
             counts, forced = counts + row, forced + int((row == 1).sum())
             studied[gene] |= row.any()
         shares = (counts + 0.5) / (counts + 0.5).sum()
-        base = float(logit(min(base_rate(count), MOST_BASE_RATE)))
+        # Among few candidates the base rate would exceed the potentials of the pairs that the atlas lists.
+        base = float(
+            logit(min(base_rate(count), prior.rest if prior and data.knowledge.atlas else MOST_BASE_RATE))
+        )
         studied_more = (known_counts + 1) / (len(slots) * shares + 1)
         belief = cls(
             data,
