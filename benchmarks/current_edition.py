@@ -73,7 +73,6 @@ def write_provider_files(folder: Path) -> None:
     for key in (
         "kegg/kegg.sets.mm.rda",
         "ncbi-mouse/Mus_musculus.gene_info.gz",
-        "trrust/trrust_rawdata.mouse.tsv",
     ):
         (folder / key).parent.mkdir(exist_ok=True)
         shutil.copy(public_file(key), folder / key)
@@ -95,7 +94,7 @@ def current_edition() -> Iterator[dict[str, Any]]:
         "regulators": "all",
         "methods": ["prior-only"],
     }
-    datasets = {prior: dataset | {"prior": prior} for prior in ("p-link", "regulatory-potential")}
+    datasets = {"p-link": dataset | {"prior": "p-link"}}
     with ThreadingHTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder / "served")
     ) as server:
@@ -103,6 +102,6 @@ def current_edition() -> Iterator[dict[str, Any]]:
         cost = workflow(folder, {"mirror": f"http://127.0.0.1:{server.server_port}", "datasets": datasets})
         server.shutdown()
     yield {
-        "job": "both human priors for 3000 genes, from 110 million gene2go and 70 million gene2pubmed rows",
+        "job": "p_link for 3000 genes, from 110 million gene2go and 70 million gene2pubmed rows",
         **cost,
     }

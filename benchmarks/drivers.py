@@ -12,7 +12,7 @@ from scipy import sparse
 
 import priornet
 from accuracy import dream4, precision
-from measure import RESULTS, public_table, seconds, workflow
+from measure import REAL, RESULTS, public_table, seconds, workflow
 
 Rows = Iterator[dict[str, Any]]
 CELLS, GENES, TYPES, DONORS = 50_000, 20_000, 10, 8
@@ -22,11 +22,18 @@ def _ulm(expression: pd.DataFrame, prior: pd.DataFrame) -> pd.DataFrame:
     import decoupler
 
     network = prior.rename(columns={"regulator": "source", "sign": "weight"})
-    return decoupler.mt.ulm(expression.T, network.drop_duplicates(["source", "target"]), tmin=1)[0].T
+    return decoupler.mt.ulm(
+        expression.T, network[["source", "target", "weight"]].drop_duplicates(["source", "target"]), tmin=1
+    )[0].T
+
+
+def _reciprocal_rank(found: pd.DataFrame, answers: pd.DataFrame) -> float:
+    ranks = ((found - found.mean()) / found.std()).abs().rank(axis=1, ascending=False)
+    return float(np.mean([1 / ranks.loc[sample, tf] for sample, tf in answers.to_numpy() if tf in ranks]))
 
 
 def activities() -> Rows:
-    """The mean reciprocal rank of the deleted yeast TF, and the time for that and for a genome-size table."""
+    """The mean reciprocal rank of the perturbed TF, and the time for that and for a genome-size table."""
     expression, prior, samples = (
         public_table(f"kemmeren2014/{part}") for part in ("expression", "prior", "samples")
     )
@@ -35,13 +42,20 @@ def activities() -> Rows:
     genes = genes.append("other" + pd.RangeIndex(15_000 - len(genes)).astype(str))
     large = pd.DataFrame(np.random.default_rng(0).normal(size=(len(genes), 500)), genes).add_prefix("s")
     tools = {"priornet": priornet.activities} | ({"decoupler's ULM": _ulm} if find_spec("decoupler") else {})
+    tasks = {"yeast-deletions": (expression, prior, samples)}
+    for task in ("yeast-inductions", "human-knock-downs") if REAL.is_dir() else ():
+        values, *rest = (
+            pd.read_csv(REAL / task / f"{part}.tsv.gz", sep="\t")
+            for part in ("expression", "prior", "answers")
+        )
+        tasks[task] = values.set_index("gene"), *rest
     for name, tool in tools.items():
-        found = tool(expression, prior).T
-        ranks = ((found - found.mean()) / found.std()).abs().rank(axis=1, ascending=False)
-        own = [ranks.loc[sample, tf] for sample, tf in samples.to_numpy() if tf in ranks]
         yield {
             "tool": name,
-            "mean reciprocal rank": np.mean(1 / np.array(own)),
+            **{
+                task: _reciprocal_rank(tool(values, own).T, answers)
+                for task, (values, own, answers) in tasks.items()
+            },
             "seconds, 573 x 180": seconds(partial(tool, expression, prior)),
             "seconds, 15,000 x 36": seconds(partial(tool, large.iloc[:, :36], collectri)),
             "seconds, 15,000 x 500": seconds(partial(tool, large, collectri)),

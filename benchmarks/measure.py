@@ -22,6 +22,8 @@ from priornet.sources.tables import TABLES
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks/results"
+REAL = Path(os.environ.get("PRIORNET_MIRROR", "")).parent / "real"
+"""Data sets that are not in the catalogue, if they lie beside the mirror."""
 
 
 def public_file(key: str) -> Path:

@@ -7,6 +7,7 @@ import pandas as pd
 
 import accuracy
 import drivers
+import mammals
 import papers
 import scale
 import speed
@@ -25,7 +26,14 @@ SCALE = [
     papers.full_rapamycin,
 ]
 ACCURACY = [accuracy.dream, accuracy.syntren, accuracy.hidden, accuracy.simulations, accuracy.parts]
-DRIVERS = [drivers.activities, drivers.knock_outs, drivers.cells]
+DRIVERS = [
+    drivers.activities,
+    drivers.knock_outs,
+    drivers.cells,
+    mammals.textbook,
+    mammals.stem_cells,
+    mammals.driver_speed,
+]
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in [*SPEED, *SCALE, *ACCURACY, *DRIVERS]}
 
 if __name__ == "__main__":

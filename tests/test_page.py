@@ -39,10 +39,10 @@ def results_of(methods, aliases=None, **inputs):
     loaded = load_dataset(aliases=aliases, **inputs)
     methods = {name: resolve(name, options) for name, options in methods.items()}
     networks = {name: infer_network(method, loaded.data, 0, name, 1) for name, method in methods.items()}
-    _, findings = analyse(loaded.data, next(iter(networks.values())), 0)
+    found = analyse(loaded.data, None if loaded.data.knowledge else next(iter(networks.values())))
     thresholds = {name: method.options.threshold for name, method in methods.items()}
     return Results(
-        loaded.data.experiment, loaded.index.aliases, loaded.audit, networks, thresholds, findings, []
+        loaded.data.experiment, loaded.index.aliases, loaded.audit, networks, thresholds, *found, []
     )
 
 

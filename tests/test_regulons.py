@@ -142,7 +142,7 @@ def test_each_organism_has_its_tfs(public_table, organism, member):
 def test_public_networks_have_their_signs_and_grades(public_table):
     both = public_table("collectri/any").set_index(["regulator", "target"]).sort_index()
     sizes = both["for_organism"].value_counts()
-    assert sizes.index.tolist() == ["human", "mouse"] and sizes["human"] == 43178 and sizes["mouse"] > 41_000
+    assert set(sizes.index) == {"human", "mouse"} and sizes["human"] == 43178 and sizes["mouse"] > 41_000
     assert both.loc[("MYC", "CDKN1A"), "sign"].item() == -1
     grades = public_table("dorothea/mouse")["probability"].value_counts().to_dict()
     assert grades == {0.5: 5569, 0.35: 750, 0.25: 6576}

@@ -12,7 +12,7 @@ import pytest
 import priornet
 from support import EXAMPLE, ROOT, example_dataset, jobs_run, read_edges, snakemake
 
-RELEASE = "c57db9b"
+RELEASES = ["c57db9b", "de0891c"]
 VALUES = pd.read_csv(EXAMPLE / "expression.tsv", sep="\t", index_col=0)
 EDGES = "results/study/correlation/edges.tsv"
 
@@ -124,8 +124,9 @@ def test_an_edit_reruns_only_the_steps_that_use_that_code(tmp_path):
     assert run("regression/controls.py").count("run_tasks") == 1
 
 
-def test_a_folder_of_the_release_goes_on_with_its_config(tmp_path):
-    archive = subprocess.run(["git", "-C", ROOT, "archive", "-o", tmp_path / "release.tar", RELEASE])
+@pytest.mark.parametrize("commit", RELEASES)
+def test_a_folder_of_a_release_goes_on_with_its_config(tmp_path, commit):
+    archive = subprocess.run(["git", "-C", ROOT, "archive", "-o", tmp_path / "release.tar", commit])
     if archive.returncode:
         pytest.skip("This copy has no history")
     with tarfile.open(tmp_path / "release.tar") as release:

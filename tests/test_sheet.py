@@ -103,8 +103,11 @@ def test_groups_and_contrasts_take_the_sheets_spellings():
     }
     sheet = DIETS.assign(mg=["10.0"] * 9 + ["0.0"] * 9)
     read = experiment(sheet, **Reading(groups="FOOD", contrasts=contrasts).model_dump())
-    assert read.groups == DIETS.food.tolist()
-    assert read.contrasts == {"fat": Contrast("food", "HFD", "NC"), "dosed": Contrast("mg", "10.0", "0.0")}
+    assert read.design.groups.tolist() == DIETS.food.tolist()
+    assert read.design.contrasts == {
+        "fat": Contrast("food", "HFD", "NC"),
+        "dosed": Contrast("mg", "10.0", "0.0"),
+    }
 
 
 @pytest.mark.parametrize(

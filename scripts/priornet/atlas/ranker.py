@@ -14,6 +14,8 @@ RIDGE = 20.0
 """It draws each kind's weight toward the mean of all, which a kind with nothing to learn from then gets."""
 WRONG_DIRECTION = 0.25
 """The share of training experiments that is allowed to run against its label, as mislabelled ones and repressors do."""
+LEAST_WEIGHT = 0.01
+"""No match speaks against a regulator, and where little else is known, targets that rose mean that it rose."""
 SIGNATURES_AT_ONCE = 256
 
 
@@ -106,8 +108,12 @@ def _fit(features: np.ndarray, answers: np.ndarray, directions: np.ndarray) -> n
         return value + RIDGE * np.square(spread).sum(), (np.array(gradient) + 2 * RIDGE * spread).ravel()
 
     start = np.full(2 * features.shape[-1], 0.1)
-    return (
-        minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-7})
-        .x.reshape(2, -1)
-        .astype(np.float32)
+    best = minimize(
+        loss,
+        start,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(LEAST_WEIGHT, None)] * len(start),
+        options={"ftol": 1e-7},
     )
+    return best.x.reshape(2, -1).astype(np.float32)

@@ -53,7 +53,7 @@ class DriverTasks:
         distinct, series = np.unique(known.series, return_inverse=True)
         folds = generator(0, "series").permutation(len(distinct))[series] % FOLDS
         parts = [
-            self._effects(
+            self.effects(
                 self._findings(known.series[folds == fold], signatures=table.loc[:, judged & (folds == fold)])
             )
             for fold in progress(range(FOLDS), FOLDS, "Folds of the perturbations")
@@ -77,7 +77,7 @@ class DriverTasks:
         # One at a time, as a user would have them: a gene that a study lacks has no row.
         atlas = self._atlas_without(list(table))
         scores = pd.concat(
-            self._effects(self._findings(atlas, signatures=table[[one]].dropna())) for one in table
+            self.effects(self._findings(atlas, signatures=table[[one]].dropna())) for one in table
         )
         yield from self._of_glucocorticoids(scores, table)
 
@@ -88,7 +88,7 @@ class DriverTasks:
             [AIRWAY_SERIES], **tables, scale="counts", unit="celltype", contrasts=contrasts
         )
         table = found.signatures.pivot_table("statistic", "symbol", "contrast")
-        yield from self._of_glucocorticoids(self._effects(found), table)
+        yield from self._of_glucocorticoids(self.effects(found), table)
 
     def lcl(self) -> Rows:
         """The prior alone against knock-downs: average precision over chance, averaged over the regulators."""
@@ -150,7 +150,7 @@ class DriverTasks:
     def _findings(self, atlas: Any, **given: Any) -> Findings:
         return analyse(self._load(atlas, **given))[0]
 
-    def _effects(self, found: Findings) -> pd.DataFrame:
+    def effects(self, found: Findings) -> pd.DataFrame:
         """Experiments x candidates, with sizes that follow `rank`."""
         rows = found.contrasts.drop_duplicates(["contrast", "symbol"])
         rows = rows.assign(score=np.sign(rows["effect"]) / rows["rank"])
@@ -166,21 +166,25 @@ class DriverTasks:
         sizes = self.collectri["regulator"].value_counts()[self.candidates]
         tools = {
             "priornet": scores,
-            "priornet with CollecTRI": self._effects(
+            "priornet with CollecTRI": self.effects(
                 self._findings(None, signatures=table, prior=self.collectri)
             ),
             "regulon size alone": pd.DataFrame([sizes] * table.shape[1], table.columns),
         }
         if find_spec("decoupler"):
-            tools["decoupler's ULM"] = _ulm(table, self.collectri).reindex(columns=self.candidates)
+            tools["decoupler's ULM"] = ulm(table, self.collectri).reindex(columns=self.candidates)
         for tool, own in tools.items():
             yield {"tool": tool} | driver_measures(own.loc[table.columns], answers, directions)
 
 
-def _ulm(table: pd.DataFrame, prior: pd.DataFrame) -> pd.DataFrame:
+def ulm(table: pd.DataFrame, prior: pd.DataFrame) -> pd.DataFrame:
     """It takes no gaps, so signatures that have some go one at a time."""
     import decoupler
 
-    network = prior.drop(columns="papers").rename(columns={"regulator": "source", "sign": "weight"})
+    network = (
+        prior.drop(columns="papers")
+        .drop_duplicates(["regulator", "target"])
+        .rename(columns={"regulator": "source", "sign": "weight"})
+    )
     parts = [table[[one]].dropna() for one in table] if table.isna().any(axis=None) else [table]
     return pd.concat(decoupler.mt.ulm(part.T, network, tmin=1, empty=False)[0] for part in parts)

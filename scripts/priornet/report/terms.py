@@ -13,13 +13,13 @@ TERMS = {
     "score": Term("Change", "how many times as much its targets change as other genes like them"),
     "q_value": Term(
         "False discovery rate",
-        "the share of false calls if you accept all that are this clear; grey rows are above 5%",
+        "the share of false calls if you accept all that are this clear; grey rows are above 5%, or not tested",
     ),
     "targets": Term("Genes read", "the measured targets from which its activity is read"),
     "contrast": Term("Contrast"),
     "effect": Term(
         "Change",
-        "how far its targets moved, in standard deviations of genes like them; above 0 it is more active in the case",
+        "how far its targets stand out, in standard deviations; above 0 it is more active in the case",
     ),
     "carried_by": Term("Carried by", "the targets that add most to its score"),
     "explains": Term(
