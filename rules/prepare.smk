@@ -1,7 +1,7 @@
 # In: a data set's own files.
 # Out: work/<dataset>/data.pickle, and work/<group>.checked.json once every input has passed its checks.
 
-from priornet.configuration.config import Reading
+from priornet.configuration.reading import Reading
 
 
 rule prepare:

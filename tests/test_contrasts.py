@@ -298,3 +298,10 @@ def test_a_label_that_may_be_a_slip_is_named(typed, is_slip):
 def test_a_design_that_the_sheet_cannot_give_is_refused(keys, cause):
     sheet = sheet_of(condition=["treated"] * 4 + ["control"] * 2, genotype=["KO"] * 2 + ["WT"] * 4)
     assert cause in design_of(sheet, **keys)[1].problems[0]
+
+
+def test_a_batch_for_each_mouse_does_not_take_the_test_away():
+    cells, prior = cells_of(0, effect=2)
+    expected = priornet.drivers(cells, None, prior, **CONTRAST).contrasts
+    cells.obs["batch"] = cells.obs.mouse
+    pd.testing.assert_frame_equal(priornet.drivers(cells, None, prior, **CONTRAST).contrasts, expected)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from priornet.configuration.config import Reading
+from priornet.configuration.reading import Reading
 from priornet.design.levels import replicate_noise
 from priornet.loading.load import load_dataset
 from priornet.model.contrast import Contrast

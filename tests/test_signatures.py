@@ -140,3 +140,12 @@ def test_the_workflow_writes_what_the_api_returns_and_a_report(tmp_path):
         and hostile not in page
     )
     assert "Nothing to be done" in snakemake(tmp_path, "--configfile", tmp_path / "results/config.yaml")
+
+
+@pytest.mark.parametrize("empty", ["padj", "stat"])
+def test_an_empty_column_is_passed_over(empty):
+    table = result_of("DESeq2", statistics(R03=4))
+    whole, found = (
+        priornet.drivers(signatures=one, prior=PRIOR) for one in (table, table.assign(**{empty: np.nan}))
+    )
+    pd.testing.assert_frame_equal(found.contrasts, whole.contrasts, rtol=1e-4)

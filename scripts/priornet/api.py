@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pandas as pd
 from pydantic import ValidationError
 
-from priornet.configuration.config import Config, DatasetConfig, Reading
+from priornet.configuration.config import Config
+from priornet.configuration.dataset import DatasetConfig
+from priornet.configuration.reading import Reading
 from priornet.configuration.tables import (
     RESOURCE,
     TableConfig,

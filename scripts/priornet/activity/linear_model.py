@@ -54,6 +54,10 @@ class _Observations:
         rows, owner = question.rows, levels(units, question.conditions)
         sizes, first = design.sizes[rows], first_of(owner)
         covariates = [one[rows] for one in design.covariates.values()]
+        if design.units is not None:  # batches that each hold one unit are part of the noise between units
+            covariates = [
+                one for one in covariates if one.dtype.kind == "f" or varies_within(levels(one), units).any()
+            ]
         strata = [levels(one) for one in question.strata]
 
         def is_inner(factor: np.ndarray) -> bool:

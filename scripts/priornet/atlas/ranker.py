@@ -16,6 +16,9 @@ WRONG_DIRECTION = 0.25
 """The share of training experiments that is allowed to run against its label, as mislabelled ones and repressors do."""
 LEAST_WEIGHT = 0.01
 """No match speaks against a regulator, and where little else is known, targets that rose mean that it rose."""
+FOR_TREATMENTS = 0.15
+"""Added to the curated test's weight. Training has only genetic perturbations, in which a strong textbook response
+is often a side effect. After a treatment it is mostly the answer."""
 SIGNATURES_AT_ONCE = 256
 
 
@@ -116,4 +119,6 @@ def _fit(features: np.ndarray, answers: np.ndarray, directions: np.ndarray) -> n
         bounds=[(LEAST_WEIGHT, None)] * len(start),
         options={"ftol": 1e-7},
     )
-    return best.x.reshape(2, -1).astype(np.float32)
+    weights = best.x.reshape(2, -1).astype(np.float32)
+    weights[0, -1] += FOR_TREATMENTS
+    return weights

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from priornet.benchmark.runs import Kind, Run
-from priornet.configuration.config import NO_PRIOR, Config, DatasetConfig, parse_config
+from priornet.configuration.config import Config, parse_config
+from priornet.configuration.dataset import NO_PRIOR, DatasetConfig
 from priornet.methods.options import Strict
 from priornet.methods.registry import METHODS
 from priornet.runtime.errors import refuse, suggest

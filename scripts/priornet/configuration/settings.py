@@ -10,7 +10,8 @@ import yaml
 
 from priornet.benchmark.runs import Run
 from priornet.benchmark.tasks import plan_runs
-from priornet.configuration.config import BUILT_PRIORS, Config, DatasetConfig, parse_config
+from priornet.configuration.config import Config, parse_config
+from priornet.configuration.dataset import BUILT_PRIORS, DatasetConfig
 from priornet.configuration.tables import RESOURCE, RESOURCE_TABLE
 from priornet.runtime.errors import refuse, suggest, without_password
 from priornet.runtime.files import read_yaml

@@ -111,16 +111,17 @@ def warn_of_slips(labels: list[str], heading: str, source: str, audit: Audit) ->
             for other in sorted(counts)
             if (counts[other], label) > (counts[label], other)
             and re.findall(r"[\d.]*\d|[+-]", label) == re.findall(r"[\d.]*\d|[+-]", other)
-            and (
-                key == keys[other]
-                or (counts[label] == 1 < counts[other] and get_close_matches(key, [keys[other]], 1, NEARLY))
-            )
+            and (key == keys[other] or (counts[label] == 1 < counts[other] and _is_nearly(key, keys[other])))
         ]
         if alike:
             audit.warn(
                 f"{source}: in '{heading}', {label!r} is a label of its own, in {counts[label]} of the samples. "
                 f"If {alike[0]!r} was meant, correct it."
             )
+
+
+def _is_nearly(label: str, other: str) -> bool:
+    return (len(other) > 2 and other in label) or bool(get_close_matches(label, [other], 1, NEARLY))
 
 
 def _respelled(sheet: Sheet, heading: str, audit: Audit) -> Sheet:

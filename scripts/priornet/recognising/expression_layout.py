@@ -101,8 +101,8 @@ def check_samples(table: Table, names: int, columns: list[int]) -> None:
     if not columns:
         raise InputError(
             f"{source} has no column of a sample; it has {examples(table.header, 30)}. If it is the output for one "
-            "sample, as salmon's quant.sf is, first join the samples' counts into one table. If it holds the results of "
-            "DESeq2 or a like tool, give it as `signatures`, which `priornet.drivers` also takes."
+            "sample, as salmon's quant.sf is, first join the samples' counts into one table. If it holds the "
+            "results of DESeq2 or a like tool, give it as `signatures`, which `priornet.drivers` also takes."
         )
     if not all(headings):
         raise InputError(f"{source}: a column of numbers has no heading. Name it or remove it.")

@@ -1,8 +1,9 @@
 """What the columns of a table of signatures mean: another tool's results, or a statistic for each contrast."""
 
 from dataclasses import dataclass
+from itertools import chain
 
-from priornet.reading.table import Table
+from priornet.reading.table import MISSING, Table
 from priornet.recognising.expression_layout import name_column, symbol_column
 from priornet.recognising.roles import choose, first_headed, headed, unsettled
 from priornet.recognising.vocabulary import ANNOTATION, GENE_NUMBER, NO_SIGNATURE, RESULT_COLUMNS
@@ -19,10 +20,17 @@ class ResultColumns:
     """Of any other table."""
 
 
+def _is_empty(table: Table, column: int) -> bool:
+    if not headed(table, "|".join(chain(*RESULT_COLUMNS.values())), [column]):
+        return False
+    return {label.casefold() for label in table.labels(column)[0]} <= MISSING
+
+
 def result_columns(table: Table) -> ResultColumns:
     numeric = [i for i in range(len(table.header)) if i not in table.text_columns]
+    filled = [i for i in range(len(table.header)) if not _is_empty(table, i)]
     found = {
-        role: choose(table, role, first_headed(table, patterns, None if role == "contrast" else numeric))
+        role: choose(table, role, first_headed(table, patterns, filled))
         for role, patterns in RESULT_COLUMNS.items()
     }
     roles = {role: i for role, i in found.items() if i is not None}

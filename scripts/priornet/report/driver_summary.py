@@ -59,6 +59,11 @@ def _contrast(findings: Findings, name: str, rows: pd.DataFrame, contrast: Contr
     calls, first = _calls(rows), rows.iloc[0]
     lead = f"{first.symbol} ranks first, and {'rises' if first.effect > 0 else 'falls'}."
     if len(calls):
+        lead = (
+            lead
+            if first.q_value <= FALSE_DISCOVERY_RATE
+            else f"{first.symbol} ranks first, but is not called."
+        )
         up, down = calls[calls["effect"] > 0], calls[calls["effect"] < 0]
         sentence = f"{lead} Regulators that are clearly up: {_counted(up)}. Clearly down: {_counted(down)}."
     else:
