@@ -152,7 +152,9 @@ def test_it_opens_on_the_findings_whose_numbers_lead_to_as_many_rows(page, edges
         for title in ("drive it", "What they regulate", "How far to trust", "Methods", "Audit")
     ]
     assert places == sorted(places) and len(chosen) > 500 and f"selected {len(chosen):,} edges" in text
-    assert page.find("tbody a").text == large.findings.drivers.symbol[0] and page.series(".chart")[0]["data"]
+    assert (
+        page.find("tbody a").text == large.findings.regulators.symbol[0] and page.series(".chart")[0]["data"]
+    )
     link, new = page.find("a[href*='support=data']"), (chosen.support == "data").sum()
     assert link.text == str(new)
     link.click()

@@ -132,4 +132,8 @@ def _stacked(table: str, parts: Iterable[tuple[Comparison, Columns]]) -> pd.Data
         "group": np.array([np.nan if one.group is None else one.group for one, _ in parts], object),
     }
     joined |= {name: np.repeat(values, lengths) for name, values in labels.items()}
-    return pd.DataFrame({name: joined[name] for name in COLUMNS[table]}, copy=False)
+    # With the type stated, pandas does not search millions of names for dates.
+    return pd.DataFrame(
+        {name: pd.Series(joined[name], dtype=joined[name].dtype, copy=False) for name in COLUMNS[table]},
+        copy=False,
+    )
