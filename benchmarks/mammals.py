@@ -141,7 +141,7 @@ def driver_speed() -> Rows:
             yield row | cost | {"job": f"the workflow on {name}"}
         yield row
     genes = public_table("collectri/human")["target"].unique()
-    genes = pd.Index(genes).union(list(DriverTasks(Store()).aliases.symbols.values())[:12_000])
+    genes = pd.Index(genes).union(list(DriverTasks(Store()).aliases.symbols.values())[:12_000]).unique()
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(len(genes), 1000)), genes).add_prefix("c")
     yield {
         "job": f"1000 signatures of {len(genes)} genes",

@@ -8,6 +8,7 @@ import pytest
 
 import priornet
 from priornet.activity.analysis import analyse
+from priornet.atlas.local import with_potentials
 from priornet.loading.load import load_dataset
 from priornet.running.public import public_aliases
 from priornet.sources.store import Store
@@ -76,8 +77,8 @@ class NullLivers:
     def __init__(self, public_table):
         self.prior = public_table("collectri/mouse")
         tables = (public_table(f"liver-clock/{part}") for part in ("expression", "samples"))
-        aliases = public_aliases("mouse", "pinned", Store())
-        experiment = load_dataset(*tables, scale="counts", aliases=aliases).data.experiment
+        self.aliases = public_aliases("mouse", "pinned", Store())
+        experiment = load_dataset(*tables, scale="counts", aliases=self.aliases).data.experiment
         self.values = pd.DataFrame(experiment.sample_values, experiment.symbols).groupby(level=0).first()
         means = self.values.T.groupby(experiment.design.conditions).transform("mean").T
         self.residuals, self.mean = (
@@ -88,13 +89,17 @@ class NullLivers:
     def animals(self, rng, count):
         return self.residuals[:, rng.permutation(36)[:count]]
 
-    def runs(self, values_of, **columns):
+    def runs(self, values_of, potentials=False, **columns):
         """The files are read once, and each seed's values put in their place."""
         sheet = sheet_of(**columns)
         table = (
             self.values.iloc[:, : len(sheet)].set_axis(sheet["sample"], axis=1) + np.arange(len(sheet)) * 1e-3
         )
-        data = load_dataset(table, sheet, prior=self.prior, **CONTRAST).data
+        if potentials:
+            loaded = load_dataset(table, sheet, aliases=self.aliases, **CONTRAST)
+            data, _ = with_potentials(loaded.data, loaded.index, {}, "mouse", Store())
+        else:
+            data = load_dataset(table, sheet, prior=self.prior, **CONTRAST).data
         assert data.genes == list(self.values.index)
         for seed in range(RUNS):
             values = values_of(np.random.default_rng(seed))
@@ -113,7 +118,9 @@ def sides(count):
 DONORS = np.repeat(range(6), [3, 6, 4, 5, 3, 3])
 
 
-@pytest.mark.parametrize("case", ["2", "3", "6", "drawn", "paired", "repeated", "course", "a third respond"])
+@pytest.mark.parametrize(
+    "case", ["2", "3", "6", "drawn", "paired", "repeated", "course", "a third respond", "potentials"]
+)
 def test_without_a_driver_at_most_one_run_in_ten_calls_anything(livers, case):
     animals, mean = livers.animals, livers.mean
 
@@ -126,6 +133,7 @@ def test_without_a_driver_at_most_one_run_in_ten_calls_anything(livers, case):
 
     values_of, columns = {
         **{str(n): (lambda rng, n=n: mean + animals(rng, 2 * n), {"condition": sides(n)}) for n in (2, 3, 6)},
+        "potentials": (lambda rng: mean + animals(rng, 6), {"condition": sides(3), "potentials": True}),
         "drawn": (lambda rng: livers.values.to_numpy()[:, rng.permutation(36)[:6]], {"condition": sides(3)}),
         "paired": (
             lambda rng: mean + animals(rng, 6) + np.tile(2 * animals(rng, 3), 2),
@@ -147,7 +155,8 @@ def test_without_a_driver_at_most_one_run_in_ten_calls_anything(livers, case):
     assert sum(map(any_call, runs)) <= RUNS / 10
 
 
-def test_one_raised_regulon_is_called_and_explains_the_others(livers):
+@pytest.mark.parametrize("potentials", [False, True])
+def test_one_raised_regulon_is_called_and_explains_the_others(livers, potentials):
     prior = livers.prior[livers.prior.target.isin(livers.values.index)].query("regulator != target")
     sizes, raised = prior.regulator.value_counts(), []
 
@@ -161,7 +170,7 @@ def test_one_raised_regulon_is_called_and_explains_the_others(livers):
         return livers.mean + livers.animals(rng, 6) + 2 * np.outer(signs, sides(3) == "act")
 
     others = []
-    for found in livers.runs(values_of, condition=sides(3)):
+    for found in livers.runs(values_of, potentials, condition=sides(3)):
         calls = found.contrasts.query("q_value <= 0.05")
         assert raised[-1] in calls.regulator[calls.explained_by.isna()].tolist()
         others.append((calls.explained_by != raised[-1]).sum() - 1)

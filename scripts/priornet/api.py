@@ -12,10 +12,7 @@ from pydantic import ValidationError
 from priornet.configuration.config import Config
 from priornet.configuration.dataset import DatasetConfig
 from priornet.configuration.reading import Reading
-from priornet.configuration.tables import (
-    RESOURCE,
-    TableConfig,
-)
+from priornet.configuration.tables import RESOURCE, TableConfig
 from priornet.loading.load import load_dataset
 from priornet.methods.method import DEFAULT_METHOD
 from priornet.methods.options import describe
@@ -69,7 +66,7 @@ def infer(
         An edge list may have a `sign` column.
     regulators: the genes that may regulate; all genes by default.
     known: columns regulator, target; trusted edges to learn from.
-    options: the method's options, and the config's keys such as `scale`, `covariates` and `forbidden`.
+    options: the method's options, and the config's keys such as `organism`, `scale` and `forbidden`.
 
     A path may stand in place of any table, or a dict of either under `path` and the columns to use.
     The result's `attrs` hold the run's `summary` and the `audit` of
@@ -120,9 +117,7 @@ def activities(
     targets = Targets.of(data)
     if not len(targets.names):
         raise InputError(NO_TARGETS)
-    table = Estimator.learn(data.experiment, targets.weights).table(
-        data.experiment, pd.Index(targets.names, name="regulator")
-    )
+    table = Estimator.learn(data.experiment, targets.weights).table(data.experiment, targets.index)
     table.attrs = {"audit": audit}
     return table
 

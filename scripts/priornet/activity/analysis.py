@@ -1,18 +1,19 @@
 """A data set's activities, drivers and contrasts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from priornet.activity.calls import Ranking, rank_regulators
+from priornet.activity.calls import rank_regulators
 from priornet.activity.comparisons import Comparison, comparisons_of
 from priornet.activity.drivers import Drivers
 from priornet.activity.enrichment import Enrichment
 from priornet.activity.estimate import Estimator
-from priornet.activity.tables import COLUMNS, Tables
+from priornet.activity.tables import Tables
 from priornet.activity.targets import Targets
 from priornet.model.dataset import Dataset
+from priornet.model.experiment import Experiment
 from priornet.model.factors import first_of, level_means, levels
 from priornet.model.signature import SignatureSet
 from priornet.network.selection import Network
@@ -44,59 +45,52 @@ class Profiles:
     """Regulators x (arm, time). It has one column where the sheet tells no samples apart."""
     by_sample: np.ndarray
     """(regulators, samples), in the order of `means`. Where cells were pooled, the samples are the pools."""
+    by_group: np.ndarray
 
 
 def analyse(data: Dataset | SignatureSet, network: Network | None = None) -> tuple[Findings, Profiles]:
     """The `network` gives the targets where nothing was known before."""
     targets = Targets.of(data, network)
-    index, tables = (
-        pd.Index(targets.names, name="regulator"),
-        Tables(targets, *np.array([data.genes, data.symbols], object)),
-    )
     if isinstance(data, SignatureSet):
         comparisons = [Comparison("contrast", one, name) for name, one in data.signatures.items()]
-        activities, by_sample, shown = pd.DataFrame(index=index), np.empty((len(index), 0)), data.listed
-        means, of_groups = activities, by_sample
+        activities, shown = pd.DataFrame(index=targets.index), data.listed
+        profiles = Profiles(activities, activities.to_numpy(), activities.to_numpy())
     else:
-        design, comparisons = data.experiment.design, comparisons_of(data.experiment)
-        estimator, shown = Estimator.learn(data.experiment, targets.weights), np.ones(len(data.genes), bool)
-        by_sample = estimator.of_samples(data.experiment)
-        activities = estimator.table(data.experiment, index, by_sample)
-        labels = design.labels
-        labels = [labels[i] for i in first_of(design.conditions)]
-        means = pd.DataFrame(
-            level_means(by_sample, design.conditions, design.sizes), index, pd.Index(labels)
-        ).sort_index(axis=1)
-        of_groups = (
-            by_sample[:, :0]
-            if design.groups is None
-            else level_means(by_sample, levels(design.groups), design.sizes)
-        )
+        comparisons, shown = comparisons_of(data.experiment), np.ones(len(data.genes), bool)
+        activities, profiles = _activities(data.experiment, targets)
+    tables = Tables(targets, *np.array([data.genes, data.symbols], object))
     contrasts = [one for one in comparisons if one.kind == "contrast"]
+    overall = {one.contrast: one.signature for one in contrasts if one.is_overall}
+    enrichment = Enrichment.of(targets.tested)
+    rankings = (
+        rank_regulators(comparisons, targets, enrichment, network is None) if len(targets.names) else []
+    )
+    of_contrasts, of_groups = (
+        [one for one in rankings if one.comparison.kind == kind] for kind in ("contrast", "group")
+    )
+    drivers = Drivers.of(rankings) if rankings else Drivers.untested(profiles.by_sample, targets.counts)
     findings = Findings(
-        **{name: pd.DataFrame(columns=columns) for name, columns in COLUMNS.items() if name != "signatures"},
+        regulators=tables.regulators(drivers),
+        contrasts=tables.contrasts(of_contrasts),
+        groups=tables.groups(of_groups, profiles.by_group),
         activities=activities,
         signatures=tables.signatures(contrasts, shown),
-        basis={
-            one.contrast: OWN_TARGETS if network else one.signature.basis
-            for one in contrasts
-            if one.is_overall
-        },
+        driver_targets=tables.driver_targets(of_contrasts),
+        basis={name: OWN_TARGETS if network else signature.basis for name, signature in overall.items()},
     )
-    if len(index):
-        enrichment = Enrichment.of(targets.tested)
-        rankings = rank_regulators(comparisons, targets, enrichment, can_test=network is None)
-        drivers = Drivers.of(rankings) if rankings else Drivers.untested(by_sample, targets.counts)
-        groups = _of_kind(rankings, "group")
-        findings = replace(
-            findings,
-            regulators=tables.regulators(drivers),
-            contrasts=tables.contrasts(_of_kind(rankings, "contrast")),
-            groups=tables.groups(groups, of_groups[:, : len(groups)]),
-            driver_targets=tables.driver_targets(_of_kind(rankings, "contrast")),
-        )
-    return findings, Profiles(means, by_sample)
+    return findings, profiles
 
 
-def _of_kind(rankings: list[Ranking], kind: str) -> list[Ranking]:
-    return [one for one in rankings if one.comparison.kind == kind]
+def _activities(experiment: Experiment, targets: Targets) -> tuple[pd.DataFrame, Profiles]:
+    design, estimator = experiment.design, Estimator.learn(experiment, targets.weights)
+    by_sample, labels = estimator.of_samples(experiment), design.labels
+    conditions = pd.Index([labels[i] for i in first_of(design.conditions)])
+    means = pd.DataFrame(level_means(by_sample, design.conditions, design.sizes), targets.index, conditions)
+    by_group = (
+        by_sample[:, :0]
+        if design.groups is None
+        else level_means(by_sample, levels(design.groups), design.sizes)
+    )
+    return estimator.table(experiment, targets.index, by_sample), Profiles(
+        means.sort_index(axis=1), by_sample, by_group
+    )

@@ -67,7 +67,7 @@ class Enrichment:
         weights = sparse.csr_array(listed.T * specific)
         weights /= np.abs(weights.data).max(initial=1e-12)
         # As if one more regulator listed random genes, or a prior of a single one would be its own null.
-        return cls(weights, regulators_per_gene(listed) + 1 / listed.shape[1], specific)
+        return cls(weights, regulators_per_gene(listed) + 1 / max(listed.shape[1], 1), specific)
 
     @cached_property
     def _classes(self) -> tuple[np.ndarray, np.ndarray]:

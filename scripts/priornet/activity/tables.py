@@ -44,7 +44,7 @@ class Tables:
     def groups(self, rankings: list[Ranking], means: np.ndarray) -> pd.DataFrame:
         """A group's markers come first: its rises by rank, then its falls in reverse."""
         parts = []
-        for ranking, activity in zip(rankings, means.T, strict=True):
+        for ranking, activity in zip(rankings, means.T, strict=False):  # a lone group is not compared
             rises = ranking.effects[ranking.order] > 0
             order = np.append(ranking.order[rises], ranking.order[~rises][::-1])
             parts.append((ranking.comparison, self._ranked(ranking, order) | {"activity": activity[order]}))

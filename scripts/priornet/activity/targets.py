@@ -102,6 +102,10 @@ class Targets:
         )
 
     @property
+    def index(self) -> pd.Index:
+        return pd.Index(self.names, name="regulator")
+
+    @property
     def counts(self) -> np.ndarray:
         return np.diff(self.weights.indptr)
 

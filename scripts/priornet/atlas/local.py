@@ -11,9 +11,10 @@ from scipy import sparse
 from priornet.atlas.gene_map import GeneMap
 from priornet.atlas.learned import Atlas, load_atlas
 from priornet.atlas.local_ranker import LocalRanker, handicaps
+from priornet.atlas.potentials import Potentials
 from priornet.loading.pairs import Pairs
 from priornet.model.atlas import Listing
-from priornet.model.dataset import Dataset, pair_keys
+from priornet.model.dataset import Candidates, Dataset, pair_keys
 from priornet.model.knowledge import Prior
 from priornet.model.names import EXPRESSED, GeneIndex
 from priornet.model.regulons import AtlasRegulons
@@ -56,25 +57,7 @@ def on_genes(data: Data, index: GeneIndex, genes: GeneMap, atlas: Atlas) -> Data
     pairs = numbers[regulators["row"].to_numpy()][:, columns[mapped]].tocoo()
     pair, owner, target = pairs.data - 1, pairs.row, mapped[pairs.col]
     own_gene = regulators["gene"].to_numpy()[owner]
-
-    slot = np.full(len(data.genes) + 1, -1)  # the last is that of a regulator without a row
-    slot[data.regulators] = np.arange(len(data.regulators))
-    rest, probabilities = (
-        float(expit(potentials.baseline)),
-        potentials.probabilities[pair].astype(float),
-    )
-    # However little it adds, a curated edge was known before, and must never count as new.
-    probabilities = np.maximum(probabilities, 2 * rest * (potentials.curated[pair] != 0))
-    kept = slot[own_gene] >= 0
-    shape = len(data.genes), len(data.regulators)
-    prior = Prior.from_pairs(
-        target[kept],
-        slot[own_gene[kept]],
-        probabilities[kept],
-        shape,
-        rest,
-        potentials.signs[pair[kept]],
-    )
+    prior = _prior(data, potentials, pair, own_gene, target)
 
     kept = potentials.regulon_weights[pair] != 0
     if rulings := data.knowledge.rulings:
@@ -103,25 +86,33 @@ def on_genes(data: Data, index: GeneIndex, genes: GeneMap, atlas: Atlas) -> Data
     return replace(data, knowledge=replace(knowledge, atlas=regulons))
 
 
+def _prior(
+    data: Dataset | SignatureSet,
+    potentials: Potentials,
+    pair: np.ndarray,
+    regulator: np.ndarray,
+    target: np.ndarray,
+) -> Prior:
+    """`pair` are places among the potentials, and the others among the data's genes."""
+    slots = np.append(Candidates(data.genes, data.regulators).slot, -1)[regulator]
+    pair, target, slots = (values[slots >= 0] for values in (pair, target, slots))
+    rest = float(expit(potentials.baseline))
+    # However little it adds, a curated edge was known before, and must never count as new.
+    probabilities = np.maximum(potentials.probabilities[pair], 2 * rest * (potentials.curated[pair] != 0))
+    shape = len(data.genes), len(data.regulators)
+    return Prior.from_pairs(target, slots, probabilities, shape, rest, potentials.signs[pair])
+
+
 def _regulators(data: Dataset | SignatureSet, index: GeneIndex, genes: GeneMap, atlas: Atlas) -> pd.DataFrame:
     """Those of the atlas that the organism has, and the user allows. `gene` is -1 without a row in use."""
     gene_of, found = {id_: gene for gene, id_ in reversed(list(enumerate(genes.own)))}, []
     for row, human in enumerate(atlas.regulators):
         for id_ in genes.of_human(human):
+            symbol = index.aliases.symbols.get(id_, id_)
             if id_ in gene_of:
-                gene = gene_of[id_]
-                found.append(
-                    (
-                        row,
-                        gene,
-                        data.genes[gene],
-                        index.aliases.symbols.get(id_, data.symbols[gene]),
-                        EXPRESSED,
-                        id_,
-                    )
-                )
+                found.append((row, gene_of[id_], data.genes[gene_of[id_]], symbol, EXPRESSED, id_))
             else:
-                outsider = index.outsider(index.aliases.symbols.get(id_, id_))
+                outsider = index.outsider(symbol)
                 found.append((row, -1, outsider.name, outsider.symbol, outsider.expressed, id_))
     table = pd.DataFrame(found, columns=["row", "gene", "name", "symbol", "expressed", "id"]).drop_duplicates(
         "name"

@@ -80,10 +80,7 @@ class Potentials:
         def at(matrix: sparse.csr_array) -> np.ndarray:
             return matrix.toarray()[pairs.row, pairs.col]
 
-        curated, net = (
-            at(pooled[CURATED]),
-            at(owners @ (studies.responses * studies.directions[:, None])),
-        )
+        curated, net = (at(pooled[CURATED]), at(owners @ (studies.responses * studies.directions[:, None])))
         agreed = np.sign(net) * (np.abs(net) >= FEWEST_SERIES_FOR_SIGN) * (np.abs(net) == at(responded))
         added = (
             ADDED_WEIGHT * evidence.data * np.where(net < 0, -1, 1) * (evidence.data >= last[pairs.row, 0])

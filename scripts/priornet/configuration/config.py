@@ -5,19 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    ConfigDict,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from priornet.configuration.dataset import DatasetConfig, Methods
-from priornet.configuration.tables import (
-    File,
-    as_list,
-)
+from priornet.configuration.tables import File, as_list
 from priornet.methods.method import Method
 from priornet.methods.options import Count, Strict, describe
 from priornet.methods.registry import METHODS, resolve

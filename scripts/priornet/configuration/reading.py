@@ -3,17 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import (
-    BeforeValidator,
-    Discriminator,
-    Field,
-    Tag,
-)
+from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from priornet.configuration.tables import (
-    SignaturesTable,
-    as_list,
-)
+from priornet.configuration.tables import SignaturesTable, as_list
 from priornet.methods.options import Probability, Strict
 from priornet.model.request import CovariateType, Duplicates, Request, Scale
 
