@@ -25,6 +25,7 @@ rule prepare:
     params:
         tables=lambda w: entries(dataset_of(w).tables())
         | {key: entries(tables) for key, tables in dataset_of(w).named_tables().items()},
+        notes=lambda w: dataset_of(w).notes(),
         reading=lambda w: dataset_of(w).model_dump(include=set(Reading.model_fields)),
         origin=lambda w: data_origin(w.dataset),
         code=code("prepare"),

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     aliases = load(snakemake.input.aliases[0]) if snakemake.input.aliases else None
-    loaded = load_dataset(aliases=aliases, **snakemake.params.tables, **snakemake.params.reading)
+    loaded = load_dataset(
+        aliases=aliases, notes=snakemake.params.notes, **snakemake.params.tables, **snakemake.params.reading
+    )
     loaded.audit.announce(f"{snakemake.wildcards.dataset}: ")
     save(snakemake.output.data, loaded.data)
     save(snakemake.output.reading, replace(loaded, data=None))

@@ -129,6 +129,22 @@ def test_other_vertebrates_get_collectri_and_the_ranking_by_orthologues(public_t
     assert first.symbol.upper() == "NR3C1" and first.effect > 0
 
 
+def test_the_audit_says_that_a_network_was_carried_over_and_names_every_ambiguous_regulator(mirror):
+    table = pd.DataFrame(
+        {"up": np.random.default_rng(0).normal(size=6)}, ["Ifit1", "Mx1", "Irf7", "Gbp2", "Alb", "Actb"]
+    )
+    found = priornet.drivers(signatures=table, organism="mouse", prior="resource:collectri")
+    assert any("`resource:collectri` for mouse is the human one" in text for text in found.audit)
+    tier = public_aliases("mouse", "pinned", Store()).tiers
+    unclear = [
+        name for name, ids in tier[2].items() if len(ids) > 1 and name not in tier[1] and name not in tier[0]
+    ][:12]
+    audit = priornet.drivers(
+        signatures=table, organism="mouse", prior=pd.DataFrame({"regulator": unclear, "target": "Alb"})
+    ).audit
+    assert any(all(f"'{name} (" in text for name in unclear) for text in audit)
+
+
 def test_a_silent_tf_is_marked_and_loses_rank(mirror):
     given = study("airway")[0]
     counts = csv_table(Store().path("airway/airway_rawcounts.csv")).set_index("ensgene")

@@ -195,7 +195,12 @@ def _load(**given: Any) -> tuple[Any, list[str]]:
         key: entries(named) for key, named in dataset.named_tables().items()
     }
     aliases = public_aliases(organism, edition, store) if organism else None
-    loaded = load_dataset(aliases=aliases, **tables, **dataset.model_dump(include=set(Reading.model_fields)))
+    loaded = load_dataset(
+        aliases=aliases,
+        notes=dataset.notes(),
+        **tables,
+        **dataset.model_dump(include=set(Reading.model_fields)),
+    )
     loaded.audit.announce()
     refuse(loaded.audit.problems)
     data: Any = loaded.data

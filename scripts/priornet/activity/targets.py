@@ -43,7 +43,7 @@ class Targets:
         about = {name: (symbol, EXPRESSED) for name, symbol in zip(data.genes, data.symbols, strict=True)}
         for own in (knowledge.unmeasured, knowledge.atlas):
             for name, symbol, state in zip(own.names, own.symbols, own.expressed, strict=True) if own else ():
-                about.setdefault(name, (symbol, state))
+                about[name] = symbol, state
         names = pd.Index(list(about), dtype=object)
         sources = [_shortened(knowledge.sources.get(role, "")) for role in ("known", "prior")]
         parts = [_Edges.of(known[:, 0], known[:, 1], np.ones(len(known)), knowledge.known_signs, KNOWN)]

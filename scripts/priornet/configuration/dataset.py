@@ -175,6 +175,15 @@ class DatasetConfig(Reading):
             {"signatures": self.signatures} if isinstance(self.signatures, dict) else {}
         )
 
+    def notes(self) -> list[str]:
+        """For the audit, once its resources are resolved."""
+        names = [path.removeprefix(RESOURCE) for path in self.data_files() if path.startswith(RESOURCE)]
+        return [
+            f"`{RESOURCE}{name.partition('/')[0]}` for {self.organism} is the human one, carried over by orthologues."
+            for name in names
+            if TABLES[name].function == "from_human"
+        ]
+
     def data_files(self) -> list[str]:
         return [
             table.path

@@ -1,7 +1,7 @@
 """The one way in, for the workflow and the API alike."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -50,10 +50,11 @@ def load_dataset(
     aliases: Aliases | None = None,
     tfs: Any = None,
     signatures: Any = None,
+    notes: Iterable[str] = (),
     **reading: Any,
 ) -> Loaded:
-    """`aliases` and `tfs` are the organism's. The other arguments are the config's keys. Each file is read once."""
-    audit, request, organism = Audit(), Request(**reading), aliases or Aliases()
+    """`aliases`, `tfs` and `notes` come from the organism, and the rest are the config's keys. Each file is read once."""
+    audit, request, organism = Audit(list(notes)), Request(**reading), aliases or Aliases()
     lists = {"regulators": regulators, "tfs": tfs if regulators is None else None}
     given = KnowledgeTables.open(
         lists | {"prior": prior, "known": known, "forbidden": forbidden, "forced": forced}, audit
