@@ -53,7 +53,7 @@ def load_dataset(
     notes: Iterable[str] = (),
     **reading: Any,
 ) -> Loaded:
-    """`aliases`, `tfs` and `notes` come from the organism, and the rest are the config's keys. Each file is read once."""
+    """`aliases`, `tfs` and `notes` are the organism's, and the rest the config's keys. Each file is read once."""
     audit, request, organism = Audit(list(notes)), Request(**reading), aliases or Aliases()
     lists = {"regulators": regulators, "tfs": tfs if regulators is None else None}
     given = KnowledgeTables.open(
