@@ -54,7 +54,7 @@ def result_of(tool, z):
 def test_each_tools_table_gives_the_result_of_its_statistics(tool, tmp_path):
     z = statistics(R03=-4)
     result_of(tool, z).to_csv(tmp_path / "knock-down.csv")
-    bare = priornet.drivers(signatures=z.to_frame("mine"), prior=PRIOR)
+    bare = priornet.drivers(signatures=z, prior=PRIOR)
     for given, name in [
         (tmp_path / "knock-down.csv", "knock-down"),
         ({"named": result_of(tool, z)}, "named"),

@@ -161,7 +161,9 @@ def _load(**given: Any) -> tuple[Any, list[str]]:
             }
         if isinstance(table, str | Path):
             return str(table)
-        held[name := f"\0{len(held)}"] = table
+        held[name := f"\0{len(held)}"] = (
+            table.to_frame() if isinstance(table, pd.Series) and table.dtype.kind == "f" else table
+        )
         return name
 
     typed = {

@@ -28,6 +28,7 @@ WITH_P_VALUES = UNCHECKED + "A call needs some gene to pass by the table's own p
 WITHOUT = (
     UNCHECKED + "A call says only that its targets moved more than other genes, which noise can also cause."
 )
+MOSTLY = 0.75
 LEAST_COUNT = 10
 """A gene whose mean count is lower is taken as not expressed."""
 
@@ -130,7 +131,7 @@ def _of_tool(genes: list[str], columns: dict[str, np.ndarray], source: str) -> _
         statistics = np.sign(changes) * np.sqrt(statistics)  # F, or a likelihood ratio
     elif changes is not None and statistics is None:
         statistics = changes if p_values is None else np.sign(changes) * -ndtri(p_values.clip(min=1e-300) / 2)
-    elif changes is not None and statistics is not None and np.nansum(np.sign(changes * statistics)) < 0:
+    elif changes is not None and statistics is not None and np.mean(changes * statistics < 0) > MOSTLY:
         raise InputError(
             f"{source}: its statistic and its fold change have opposite signs. Write `statistic: none`."
         )
