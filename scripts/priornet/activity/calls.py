@@ -37,6 +37,11 @@ class Ranking:
     explained_by: np.ndarray
 
 
+def best_first(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Regulators with too few targets come after all the others."""
+    return np.lexsort([-scores, targets < FEWEST_TARGETS])
+
+
 def rank_regulators(
     comparisons: list[Comparison], targets: Targets, enrichment: Enrichment, can_test: bool
 ) -> list[Ranking]:
@@ -66,8 +71,7 @@ def rank_regulators(
             q_values(p_values), difference if replicated is None else np.maximum(replicated, difference)
         )
         counts = (pattern @ ~np.isnan(comparison.signature.statistics)).astype(int)
-        has_enough, called = counts >= FEWEST_TARGETS, rates <= FALSE_DISCOVERY_RATE
-        order = np.lexsort([-np.abs(effects[i]), ~has_enough])
+        order, called = best_first(np.abs(effects[i]), counts), rates <= FALSE_DISCOVERY_RATE
         leading = order[(called[order] | (np.arange(len(order)) < LEADING)) & (counts[order] > 0)]
         enough = -ndtri(FALSE_DISCOVERY_RATE / 2 / max((scores.targets >= FEWEST_TARGETS).sum(), 1))
         explained = explained_by(

@@ -76,12 +76,10 @@ def _of_contrast(values: np.ndarray, design: SampleDesign, contrast: Contrast) -
         return Question(rows, conditions[rows], signs, [one[rows] for one in strata], crossed)
 
     def parts(factor: np.ndarray | None) -> dict:
-        rows = whole.rows[:0] if factor is None else complete(whole.rows, levels(factor[whole.rows]))
-        return (
-            {}
-            if factor is None
-            else {one: rows[factor[rows] == one] for one in np.unique(factor[rows]).tolist()}
-        )
+        if factor is None:
+            return {}
+        rows = complete(whole.rows, levels(factor[whole.rows]))
+        return {one: rows[factor[rows] == one] for one in np.unique(factor[rows]).tolist()}
 
     whole = question(np.flatnonzero(chosen))
     yield Comparison("contrast", signatures(values, design, whole)[0])

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priornet.activity.calls import Ranking
-from priornet.activity.enrichment import FEWEST_TARGETS
+from priornet.activity.calls import Ranking, best_first
 from priornet.model.false_discoveries import FALSE_DISCOVERY_RATE, q_values
 from priornet.model.signature import Signature
 
@@ -27,7 +26,7 @@ class Drivers:
         shares = np.array([_amount_of_change(one.comparison.signature) for one in rankings])
         parts = np.array([one.effects**2 for one in rankings]) * (shares / shares.sum())[:, None]
         scores, targets = parts.sum(axis=0), np.max([one.targets for one in rankings], axis=0)
-        order = np.lexsort([-scores, targets < FEWEST_TARGETS])
+        order = best_first(scores, targets)
         place, every = np.argsort(order), np.arange(len(order))
         better = np.array([one.explained_by for one in rankings])[parts.argmax(axis=0), every]
         rates = _in_any(rankings)
@@ -42,7 +41,7 @@ class Drivers:
     def untested(cls, activities: np.ndarray, targets: np.ndarray) -> "Drivers":
         """Where nothing tells the samples apart: by the variance of their activities."""
         scores, count = activities.var(axis=1, dtype=float), len(targets)
-        order = np.lexsort([-scores, targets < FEWEST_TARGETS])
+        order = best_first(scores, targets)
         return cls(scores, np.full(count, np.nan), targets, np.full(count, -1), order)
 
 
