@@ -13,7 +13,7 @@ from priornet.bayesnet.parent_sets import SetLists, by_member, plausible_sets, w
 from priornet.bayesnet.scores import make_scorer
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
-from priornet.design.news import CALM, News
+from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
 from priornet.methods.bayesnet import OrderOptions
 from priornet.methods.engine import Plan
 from priornet.model.dataset import Dataset
@@ -66,12 +66,12 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     experiment, belief = data.experiment, Belief.of(data, options.prior_weight, options.edge_penalty)
     adjusted = Adjusted.of(experiment)
     structure, rows = adjusted.structure, len(experiment.rows[0])
-    heat = structure.worth(rows) / max(structure.unrest / CALM, 1)
+    power = structure.worth(rows) / max(structure.inflation / INFLATION_BY_REGULATION, 1)
 
     # The destroyed genes are further children, which no gene can have for a parent.
     destroyed = Destroyed.of(experiment, evenly(np.arange(genes), GENES_DESTROYED), seed)
     levels = np.vstack([adjusted.levels, destroyed.reordered(adjusted.levels)])
-    scorer = make_scorer(levels, options, experiment.rows if dynamic else (), heat)
+    scorer = make_scorer(levels, options, experiment.rows if dynamic else (), power)
     children = np.append(np.arange(genes), destroyed.genes)
     log_odds, scored = _log_odds(belief)[children], []
     for child in progress(range(len(children)), len(children), "Scoring parent sets, genes"):
@@ -80,16 +80,18 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
 
     lists = weigh(scored[:genes], log_odds[:genes], most)[0]
     surveyed = unconstrained_probabilities(lists, genes) if dynamic else _survey(lists, most, seed)
-    news = News.of(adjusted.levels, experiment)
+    innovations = Innovations.of(adjusted.levels, experiment)
     weighing = Weighing.learn(
-        Dependence(belief, Interventions.of(data, adjusted.rooted), reversible=False, hub_spreads=SPREADS),
+        Dependence(
+            belief, Interventions.of(data, adjusted.sample_values), reversible=False, hub_spreads=SPREADS
+        ),
         Coregulation.of(belief, destroyed.profiles(experiment)),
         Surveyed(
             np.arange(genes),
             _log_factors(surveyed, log_odds[:genes], children[:genes], adjusted)[:, data.regulators],
-            news.news @ news.past[data.regulators].T,
+            innovations.new @ innovations.past[data.regulators].T,
         ),
-        news,
+        innovations,
         structure.hidden_share(),
         options.prior_weight,
         options.data_weight,
@@ -101,7 +103,7 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     )
     lists, best_score = weigh(scored[:genes], _log_odds(weighing.dependence.belief), most)
     tasks, holding = (range(1), lists) if dynamic else (range(options.chains), by_member(lists, most))
-    summary["likelihood_power"] = heat
+    summary["likelihood_power"] = power
     return AdaptivePlan(tasks, data, options, seed, adjusted, lists, holding, best_score, weighing, summary)
 
 
@@ -177,15 +179,18 @@ def combine(plan: AdaptivePlan, chains: list[Chain]) -> Edges:
     sampled = np.mean([chain.probability for chain in chains], axis=0)
     log_odds = _log_odds(plan.weighing.dependence.belief)
     log_factors = _log_factors(sampled, log_odds, genes, plan.adjusted)[:, data.regulators]
-    design, news = Design.of(data, plan.adjusted.levels), News.of(plan.adjusted.levels, data.experiment)
-    pasts, parts = news.past[data.regulators], []
+    design, innovations = (
+        Design.of(data, plan.adjusted.levels),
+        Innovations.of(plan.adjusted.levels, data.experiment),
+    )
+    pasts, parts = innovations.past[data.regulators], []
     for target in range(len(genes)):
         # The sampler's own log-odds also cover a gene's own past, which no hub term bears on.
         odds = plan.weighing.dependence.odds(target)
         odds = replace(
             odds, edge=log_odds[target, data.regulators], hub=odds.hub * (data.regulators != target)
         )
-        columns = plan.weighing.columns(target, odds, log_factors[target], pasts @ news.news[target])
+        columns = plan.weighing.columns(target, odds, log_factors[target], pasts @ innovations.new[target])
         columns["selected"] = reaches(columns["probability"], plan.options.threshold)
         parts.append(
             target_edges(

@@ -6,7 +6,7 @@ the typical pair about as well as any does. Taking out an ordinary hub calms not
 
 import numpy as np
 
-from priornet.design.news import CALM, News
+from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import orthonormal, without
 
@@ -14,7 +14,7 @@ RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20)
 GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4
 """With fewer, a factor would fit noise and single genes."""
 LEFT_IN_TIME_SERIES = 1.2
-"""The unrest that may stay once there are factors. A hub causes less of it there, and a factor does more harm."""
+"""The inflation that may stay once there are factors. A hub causes less of it there, and a factor does more harm."""
 ROUNDS, TURNS = 12, 50
 LEAST_EVEN = 0.08
 """The lower tertile of the squared loadings over their mean: 0.19 for normal loadings, and near 0 for a hub's."""
@@ -23,16 +23,16 @@ LEAST_EVEN = 0.08
 def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copies: float) -> np.ndarray:
     """(factors, points), from some genes' unit profiles, of which covariates took `lost` dimensions."""
     most = min(len(profiles) / GENES_PER_FACTOR, (profiles.shape[1] / copies - lost) / SAMPLES_PER_FACTOR)
-    fits, unrest = [profiles[:0]], [News.of(profiles, experiment).unrest(lost)]
-    allowed = LEFT_IN_TIME_SERIES if experiment.is_time_series else CALM
+    fits, inflation = [profiles[:0]], [Innovations.of(profiles, experiment).inflation(lost)]
+    allowed = LEFT_IN_TIME_SERIES if experiment.is_time_series else INFLATION_BY_REGULATION
     for rank in RANKS:
-        if rank > most or min(unrest) <= allowed * copies:
+        if rank > most or min(inflation) <= allowed * copies:
             break
         fits.append(_robust_factors(profiles, rank))
-        unrest.append(News.of(without(profiles, fits[-1]), experiment).unrest(lost + rank))
-    if unrest[0] <= CALM * min(unrest):
+        inflation.append(Innovations.of(without(profiles, fits[-1]), experiment).inflation(lost + rank))
+    if inflation[0] <= INFLATION_BY_REGULATION * min(inflation):
         return fits[0]
-    return next(fit for fit, value in zip(fits, unrest, strict=True) if value <= allowed * min(unrest))
+    return next(fit for fit, value in zip(fits, inflation, strict=True) if value <= allowed * min(inflation))
 
 
 def moving_most(factors: np.ndarray, profiles: np.ndarray) -> np.ndarray:
@@ -59,9 +59,9 @@ def _robust_factors(profiles: np.ndarray, rank: int) -> np.ndarray:
     correlations = (profiles @ profiles.T).astype(np.float32)
     fitted, axes = np.zeros_like(correlations), np.linalg.eigh(_bounded(correlations))[1][:, -rank:]
     for _ in range(ROUNDS):
-        tamed = fitted + _bounded(correlations - fitted)
-        axes = np.linalg.qr(tamed @ axes)[0]
-        fitted = axes @ (axes.T @ tamed @ axes) @ axes.T
+        winsorised = fitted + _bounded(correlations - fitted)
+        axes = np.linalg.qr(winsorised @ axes)[0]
+        fitted = axes @ (axes.T @ winsorised @ axes) @ axes.T
     return axes.T @ profiles
 
 

@@ -11,7 +11,7 @@ SPARSE_SHARE = 0.1
 """Of the values, tied at their genes' lowest, from which the number of genes seen is a covariate."""
 FEWEST_GENES_FOR_DEPTH = 100
 """Among fewer, the share of zeros is the genes' own doing."""
-TAMING_ROUNDS = 8
+WINSORISING_ROUNDS = 8
 """Each round about halves an outlier that is so far out that it sets the spread."""
 
 
@@ -49,7 +49,7 @@ def worth_of_sparse(values: np.ndarray) -> np.ndarray:
     return np.sqrt(np.minimum(3 / (1 / (seen * (1 - seen)) - 3), 1))
 
 
-def tamed(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
+def winsorised(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
     """Outliers pulled in to where the largest of as many normal values would lie.
 
     A value is a response, and no outlier, in a perturbed sample, or where the time before or after bears it out.
@@ -63,7 +63,7 @@ def tamed(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
             highest[:, points] = np.maximum(highest[:, points], levels[:, neighbours])
     perturbed = experiment.perturbed[:, 1]
     lowest[:, perturbed], highest[:, perturbed] = -np.inf, np.inf
-    for _ in range(TAMING_ROUNDS):
+    for _ in range(WINSORISING_ROUNDS):
         centre, spread = levels.mean(axis=1, keepdims=True), levels.std(axis=1, keepdims=True)
         levels = levels.clip(
             np.minimum(centre - reach * spread, lowest), np.maximum(centre + reach * spread, highest)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priornet.design.news import CALM, News
+from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import evenly, standardise
 
@@ -15,7 +15,7 @@ MOST_PATTERNS = 1000
 
 def copies_per_sample(profiles: np.ndarray, experiment: Experiment) -> float:
     """How many rows count as one, from some genes' profiles."""
-    rows = standardise(News.of(profiles, experiment).news.T)[0]
+    rows = standardise(Innovations.of(profiles, experiment).new.T)[0]
     copies = (evenly(rows, SAMPLES_COMPARED) @ rows.T > NEAR_COPY).sum(axis=1).clip(min=1)
     return 1 / float(np.where(copies > MOST_COPIES, 1, 1 / copies).mean())
 
@@ -39,6 +39,9 @@ def whitened(
         return values - values @ patterns.T * (1 - sizes**-power) @ patterns
 
     calming = (
-        p for p in POWERS if News.of(shrunk(levels[sample], p), experiment).unrest(lost) <= CALM * copies
+        p
+        for p in POWERS
+        if Innovations.of(shrunk(levels[sample], p), experiment).inflation(lost)
+        <= INFLATION_BY_REGULATION * copies
     )
     return shrunk(levels, next(calming, POWERS[-1]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.design.news import News
+from priornet.design.innovations import Innovations
 from priornet.priors.log_odds import expit
 from priornet.weighing.belief import Belief
 from priornet.weighing.hubs import Hubs
@@ -127,10 +127,10 @@ class Dependence:
         return learned
 
     def with_hidden_causes(
-        self, targets: np.ndarray, odds: Odds, log_factors: np.ndarray, news: News, least: float
+        self, targets: np.ndarray, odds: Odds, log_factors: np.ndarray, innovations: Innovations, least: float
     ) -> "Dependence":
         """`least` is the share that holds for all regulators; stand-ins get more."""
         dependent = expit(odds.edge + odds.hub + _directed(log_factors, odds.reverse))
         dependent *= log_factors > 0  # an edge that rests on the prior alone shows no dependence
-        chances = stand_in_chances(news, self.belief.data.regulators, targets, dependent)
+        chances = stand_in_chances(innovations, self.belief.data.regulators, targets, dependent)
         return replace(self, least_hidden=least, hidden=np.maximum(chances, least))

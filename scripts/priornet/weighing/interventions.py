@@ -29,12 +29,12 @@ class Interventions:
     signs: np.ndarray  # (genes, slots): 1 where a gene moved as the regulator did
 
     @classmethod
-    def of(cls, data: Dataset, rooted: bool) -> "Interventions":
+    def of(cls, data: Dataset, values: np.ndarray) -> "Interventions":
         experiment, count = data.experiment, len(data.regulators)
         genes = np.intersect1d(experiment.perturbed[:, 0], data.regulators)
         if not len(genes):
             return cls(count, genes, *np.empty((2, len(data.genes), 0)))
-        statistics, freedom = _statistics(experiment, genes, rooted)
+        statistics, freedom = _statistics(experiment, genes, values)
         own = genes, np.arange(len(genes))
         signs = np.sign(statistics * statistics[own])
         factors = _factors(statistics, freedom)
@@ -60,9 +60,10 @@ class Interventions:
         return in_slots(self.signs[targets], self.slots, self.regulators)
 
 
-def _statistics(experiment: Experiment, genes: np.ndarray, rooted: bool) -> tuple[np.ndarray, np.ndarray]:
+def _statistics(
+    experiment: Experiment, genes: np.ndarray, values: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Student's t (all genes, perturbed genes) against the other samples of the same times, and its freedom."""
-    values = np.sqrt(experiment.sample_values.clip(min=0)) if rooted else experiment.sample_values
     values, points = without(values, sample_covariates(experiment)), experiment.point_of_sample
     hit = np.zeros((len(values), len(experiment.series)), bool)
     hit[tuple(experiment.perturbed.T)] = True

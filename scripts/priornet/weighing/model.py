@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from priornet.design.news import News
+from priornet.design.innovations import Innovations
 from priornet.model.edges import reaches
 from priornet.model.vectors import evenly
 from priornet.priors.log_odds import expit
@@ -43,17 +43,17 @@ class Weighing:
         dependence: Dependence,
         coregulation: Coregulation,
         found: Surveyed,
-        news: News | None,
+        innovations: Innovations | None,
         least_hidden: float,
         prior_weight: float | None,
         data_weight: float | None,
     ) -> "Weighing":
-        """Without `news`, no dependence is put down to hidden causes. A weight that is given is not learned."""
+        """Without `innovations`, no dependence is put down to hidden causes. A weight that is given is not learned."""
         dependence = dependence.with_hubs(found.targets, found.log_factors)
-        if news:
+        if innovations:
             odds = dependence.odds_of_many(found.targets)
             dependence = dependence.with_hidden_causes(
-                found.targets, odds, found.log_factors, news, least_hidden
+                found.targets, odds, found.log_factors, innovations, least_hidden
             )
         belief, weights = dependence.belief, Weights.given(prior_weight, data_weight)
         model = cls(dependence, coregulation, Signs.untaught(belief), weights, {})

@@ -6,7 +6,7 @@ A stand-in is one more member of the group.
 
 import numpy as np
 
-from priornet.design.news import News
+from priornet.design.innovations import Innovations
 
 CLEAR_LEAD, STEEPNESS = 1.5, 10
 """In signal-to-noise over the runner-up. The best member of a group with no driver rarely leads by 1.3."""
@@ -20,27 +20,29 @@ REGULATORS_AT_ONCE = 200
 
 
 def stand_in_chances(
-    news: News, regulators: np.ndarray, targets: np.ndarray, dependent: np.ndarray
+    innovations: Innovations, regulators: np.ndarray, targets: np.ndarray, dependent: np.ndarray
 ) -> np.ndarray:
     """For each regulator, from the probabilities (targets, regulators) that a target depends on it."""
     weights = np.where(dependent > LIKELY, dependent, 0)
     told = np.maximum(weights.sum(axis=0) - FEWEST_FOR_CONSENSUS, 0)
     chances, busy = np.zeros(len(regulators)), np.flatnonzero(told)
     for slots in np.array_split(busy, len(busy) // REGULATORS_AT_ONCE + 1):
-        leads = _leads(news, regulators[slots], targets, weights[:, slots])
+        leads = _leads(innovations, regulators[slots], targets, weights[:, slots])
         chances[slots] = 1 / (1 + (leads / CLEAR_LEAD) ** STEEPNESS)
     usual = told @ chances / (told.sum() + SHARED_DOUBT)
     return MOST_SHARE * (told * chances + OWN_DOUBT * usual) / (told + OWN_DOUBT)
 
 
-def _leads(news: News, regulators: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    responses = news.news[targets]
-    signed = weights * np.sign(responses @ news.past[regulators].T)
+def _leads(
+    innovations: Innovations, regulators: np.ndarray, targets: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    responses = innovations.new[targets]
+    signed = weights * np.sign(responses @ innovations.past[regulators].T)
     consensus = signed.T @ responses
-    products = news.past @ consensus.T
+    products = innovations.past @ consensus.T
     squares = np.tile(np.square(consensus).sum(axis=1), (len(products), 1))
     # A target is compared with the consensus of the others.
-    products[targets] -= signed * np.einsum("ij,ij->i", responses, news.past[targets])[:, None]
+    products[targets] -= signed * np.einsum("ij,ij->i", responses, innovations.past[targets])[:, None]
     squares[targets] += signed * (signed - 2 * responses @ consensus.T)
     explained = (np.square(products) / np.maximum(squares, 1e-9)).clip(1e-9, 1 - 1e-9)
     signal = np.sqrt(explained / (1 - explained))

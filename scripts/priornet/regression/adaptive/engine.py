@@ -8,7 +8,7 @@ import numpy as np
 
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
-from priornet.design.news import News
+from priornet.design.innovations import Innovations
 from priornet.methods.adaptive import AdaptiveOptions
 from priornet.methods.engine import Plan
 from priornet.model.dataset import Dataset
@@ -51,7 +51,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     settings = Settings.first(data, adjusted, left_out)
     reversible = not experiment.is_time_series and "direction" not in left_out
     spreads = SPREADS[:1] if "hubs" in left_out else SPREADS
-    dependence = Dependence(belief, Interventions.of(data, adjusted.rooted), reversible, spreads)
+    dependence = Dependence(belief, Interventions.of(data, adjusted.sample_values), reversible, spreads)
 
     def survey(targets: np.ndarray) -> list[Evidence]:
         surveyed = progress(targets, len(targets), "Learning what the targets share, genes")
@@ -71,8 +71,8 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
         dependence,
         learn_coregulation(belief, destroyed.profiles(experiment)),
         _surveyed(many, survey(many)),
-        None if "hidden-causes" in left_out else News.of(adjusted.levels, experiment),
-        adjusted.structure.hidden_share(settings.unrest),
+        None if "hidden-causes" in left_out else Innovations.of(adjusted.levels, experiment),
+        adjusted.structure.hidden_share(settings.inflation),
         options.prior_weight,
         options.data_weight,
     )
@@ -83,7 +83,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
             destroyed, _destroyed_factors(settings, weighing, destroyed, seed), options.threshold
         ),
         **adjusted.summary,
-        "likelihood_power": settings.fit.heat,
+        "likelihood_power": settings.fit.power,
         "effect_size": settings.fit.effect_size,
         "saturating_share": float(1 - settings.fit.shapes[0]),
         "hub_spread": hubs and hubs.hubs.spread,

@@ -26,7 +26,7 @@ class Fit:
 
     It starts low: strong effects soon raise it, while too high a value takes weak data for proof of no edge.
     """
-    heat: float = 1.0
+    power: float = 1.0
     """What a row is worth, as a share of an independent one: the power to which the likelihood is raised."""
 
 
@@ -96,8 +96,8 @@ class Regression:
         response = self.own[target, 0] - basis @ self.own[target, 0] @ basis
         odds = np.minimum(odds, FORCED_ODDS)
         effects, pushes = self.slopes.size, len(self.columns) - self.slopes.size
-        rows, heat = len(response) - len(basis), fit.heat * self.adjusted.worth[target]
-        freedom = round(heat * rows)
+        rows, power = len(response) - len(basis), fit.power * self.adjusted.worth[target]
+        freedom = round(power * rows)
         if freedom < 1 or not odds.any() or not response.any():
             return Evidence(np.zeros(regulators), np.zeros(regulators), np.zeros(len(self.columns)))
         projected = np.empty((1 + len(basis), len(self.columns)), np.float32)
@@ -110,7 +110,7 @@ class Regression:
             projected[1:],
             self.squares - np.einsum("ij,ij->j", projected[1:], projected[1:]),
             projected[0],
-            np.repeat([fit.effect_size**-2 / heat, PUSH_SIZE**-2 / heat], [effects, pushes]),
+            np.repeat([fit.effect_size**-2 / power, PUSH_SIZE**-2 / power], [effects, pushes]),
             np.append(np.outer(fit.shapes, odds), np.full(pushes, PUSH_ODDS)),
             self.rivals,
         )

@@ -11,7 +11,7 @@ from priornet.regression.adaptive.best_models import BestModels, Residuals
 from priornet.regression.adaptive.dynamics_fit import fit_dynamics
 from priornet.regression.adaptive.evidence import Evidence, Fit, Regression
 from priornet.regression.adaptive.rows import Dynamics, Rows
-from priornet.regression.adaptive.tempering import inflation, unrest
+from priornet.regression.adaptive.tempering import decoy_inflation, median_inflation
 
 SHAPES = np.array([3, 1, 1, 1]) / 6
 """The shares of the linear effect and the three saturating ones, before the data."""
@@ -29,7 +29,7 @@ INFLATION_POWER = 0.7
 class Settings:
     regression: Regression
     fit: Fit
-    unrest: float = 1.0
+    inflation: float = 1.0
     """What the targets' best models leave of it."""
 
     @classmethod
@@ -38,7 +38,9 @@ class Settings:
         pairs = len(data.regulators) * len(data.genes)
         saturating = "saturation" not in left_out and pairs <= MOST_PAIRS_WITH_SHAPES
         misfit = USUAL_INFLATION if data.experiment.is_time_series and "tempering" not in left_out else 1
-        fit = Fit(SHAPES if saturating else np.ones(1), heat=_heat(adjusted.structure, rows, misfit))
+        fit = Fit(
+            SHAPES if saturating else np.ones(1), power=_likelihood_power(adjusted.structure, rows, misfit)
+        )
         return cls(Regression.of(rows, saturating, adjusted), fit)
 
     def refitted(self, targets: np.ndarray, found: list[Evidence], left_out: Collection[str]) -> "Settings":
@@ -57,12 +59,12 @@ class Settings:
             fit = replace(fit, effect_size=_effect_size(fit, edges, coefficients, residuals))
 
         # The copies and the dimensions that adjusting took are accounted for already.
-        expected = 1 / _heat(structure, rows, 1)
-        left = unrest(models, residuals) / expected
+        expected = 1 / _likelihood_power(structure, rows, 1)
+        left = median_inflation(models, residuals) / expected
         timed = rows.data.experiment.is_time_series
         if "tempering" not in left_out:
-            misfit = max(left, inflation(models, residuals) / expected) if timed else left
-            fit = replace(fit, heat=_heat(structure, rows, misfit))
+            misfit = max(left, decoy_inflation(models, residuals) / expected) if timed else left
+            fit = replace(fit, power=_likelihood_power(structure, rows, misfit))
         if timed:
             free = {"measurement", "lead", "pushes"} - set(left_out)
             if np.ptp(rows.gaps):
@@ -74,13 +76,13 @@ class Settings:
         return Settings(regression, fit, left)
 
 
-def _heat(structure: Structure, rows: Rows, misfit: float) -> float:
+def _likelihood_power(structure: Structure, rows: Rows, misfit: float) -> float:
     return structure.worth(len(rows.gaps)) / max(misfit, 1) ** INFLATION_POWER
 
 
 def _effect_size(fit: Fit, edges: np.ndarray, coefficients: np.ndarray, residuals: Residuals) -> float:
     """The posterior's mean square, of which its variance is most where the data are few."""
     squares = np.minimum(np.square(coefficients) / residuals.variances[:, None], 100)
-    squares += 1 / (fit.heat * residuals.freedom[:, None] + fit.effect_size**-2)
+    squares += 1 / (fit.power * residuals.freedom[:, None] + fit.effect_size**-2)
     total = (edges * squares).sum() + EDGES_BEHIND_EFFECT_SIZE * Fit.effect_size**2
     return float(np.sqrt(total / (edges.sum() + EDGES_BEHIND_EFFECT_SIZE)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priornet.design.news import by_chance
+from priornet.design.innovations import by_chance
 from priornet.model.vectors import evenly
 from priornet.regression.adaptive.best_models import BestModels, Residuals
 
@@ -10,14 +10,14 @@ QUANTILE = 0.99
 SHIFTS, MOST_DECOYS = 4, 200
 
 
-def unrest(models: BestModels, residuals: Residuals) -> float:
+def median_inflation(models: BestModels, residuals: Residuals) -> float:
     """The median test statistic of any gene, relative to what a model that holds every cause would leave."""
     rows = models.regression.rows
     genes = evenly(np.flatnonzero(rows.levels.any(axis=1)), MOST_DECOYS)
     return _quantile(models, residuals, rows.effects(genes, False)[0], 0.5)
 
 
-def inflation(models: BestModels, residuals: Residuals) -> float:
+def decoy_inflation(models: BestModels, residuals: Residuals) -> float:
     """The decoys' upper test statistics in a time series, relative to what a correct model would give.
 
     A decoy is a regulator's profile moved to another series, or along a single one. It keeps the trends and the

@@ -7,8 +7,8 @@ import numpy as np
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import standardise
 
-CALM = 1.5
-"""The unrest that regulation alone can cause: that of a hub which reaches two fifths of all genes."""
+INFLATION_BY_REGULATION = 1.5
+"""The inflation that regulation alone can cause: that of a hub which reaches two fifths of all genes."""
 
 
 def by_chance(freedom: np.ndarray | float, quantile: float) -> np.ndarray:
@@ -19,26 +19,26 @@ def by_chance(freedom: np.ndarray | float, quantile: float) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class News:
+class Innovations:
     """Unit rows. At steady state both are the genes' profiles."""
 
-    news: np.ndarray  # (genes, rows): the later value, less what the gene's own past predicts
+    new: np.ndarray  # (genes, rows): the later value, less what the gene's own past predicts
     past: np.ndarray  # (genes, rows)
 
     @classmethod
-    def of(cls, levels: np.ndarray, experiment: Experiment) -> "News":
+    def of(cls, levels: np.ndarray, experiment: Experiment) -> "Innovations":
         earlier, later = experiment.rows
         past = standardise(levels[:, earlier])[0]
         if not experiment.is_time_series:
             return cls(past, past)
-        news = standardise(levels[:, later])[0]
-        return cls(standardise(news - past * np.einsum("ij,ij->i", news, past)[:, None])[0], past)
+        new = standardise(levels[:, later])[0]
+        return cls(standardise(new - past * np.einsum("ij,ij->i", new, past)[:, None])[0], past)
 
-    def unrest(self, lost: int) -> float:
+    def inflation(self, lost: int) -> float:
         """The median squared correlation of two genes, in units of what unrelated ones give.
 
         Regulation correlates few pairs, so it hardly moves the median. `lost` dimensions have been regressed out.
         """
-        others = [self.news] if self.past is self.news else [self.news, self.past]
-        median = max(float(np.median(np.square(self.news @ other.T))) for other in others)
-        return median / float(by_chance(self.news.shape[1] - lost - len(others), 0.5))
+        others = [self.new] if self.past is self.new else [self.new, self.past]
+        median = max(float(np.median(np.square(self.new @ other.T))) for other in others)
+        return median / float(by_chance(self.new.shape[1] - lost - len(others), 0.5))
