@@ -36,6 +36,10 @@ class Ranking:
     """The calls and the first few, in order."""
     explained_by: np.ndarray
 
+    @property
+    def is_called(self) -> np.ndarray:
+        return self.q_values <= FALSE_DISCOVERY_RATE
+
 
 def best_first(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Regulators with too few targets come after all the others."""

@@ -26,6 +26,8 @@ from priornet.sources.store import Store
 
 LEAST_KNOWN = 0.1
 """Of the genes. With fewer, the organism is wrong."""
+CURATED_GAIN = 0.5
+"""Of the best potential, what a curated edge gets besides its own: the training lists miss most of its responses."""
 Data = TypeVar("Data", Dataset, SignatureSet)
 
 
@@ -97,10 +99,13 @@ def _prior(
     slots = np.append(Candidates(data.genes, data.regulators).slot, -1)[regulator]
     pair, target, slots = (values[slots >= 0] for values in (pair, target, slots))
     rest = float(expit(potentials.baseline))
-    # However little it adds, a curated edge was known before, and must never count as new.
-    probabilities = np.maximum(potentials.probabilities[pair], 2 * rest * (potentials.curated[pair] != 0))
+    best = float(expit(potentials.evidence.data.max() + potentials.baseline))
+    probabilities = potentials.probabilities[pair] + CURATED_GAIN * (best - rest) * (
+        potentials.curated[pair] != 0
+    )
     shape = len(data.genes), len(data.regulators)
-    return Prior.from_pairs(target, slots, probabilities, shape, rest, potentials.signs[pair])
+    prior = Prior.from_pairs(target, slots, probabilities, shape, rest, potentials.signs[pair])
+    return replace(prior, full_support=best)
 
 
 def _regulators(data: Dataset | SignatureSet, index: GeneIndex, genes: GeneMap, atlas: Atlas) -> pd.DataFrame:

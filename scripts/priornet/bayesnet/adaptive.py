@@ -14,21 +14,20 @@ from priornet.bayesnet.scores import make_scorer
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
 from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
+from priornet.evidence.interventions import intervention_evidence
+from priornet.evidence.regression import Dependence, Surveyed
 from priornet.methods.bayesnet import OrderOptions
 from priornet.methods.engine import Plan
 from priornet.model.dataset import Dataset
 from priornet.model.edges import Edges, join, reaches, target_edges
 from priornet.model.vectors import evenly
+from priornet.priors.belief import Belief
 from priornet.priors.log_odds import logit
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import generator, kernel_state
-from priornet.weighing.belief import Belief
 from priornet.weighing.checks import Destroyed
-from priornet.weighing.coregulation import Coregulation
-from priornet.weighing.dependence import Dependence
-from priornet.weighing.hubs import SPREADS
-from priornet.weighing.interventions import Interventions
-from priornet.weighing.model import Surveyed, Weighing
+from priornet.weighing.learning import learn_weighing
+from priornet.weighing.model import Weighing
 
 FORCED = 1e6
 """The log-odds of an edge with prior 1. It is finite, so that forced edges that form a cycle can give way."""
@@ -80,27 +79,18 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
 
     lists = weigh(scored[:genes], log_odds[:genes], most)[0]
     surveyed = unconstrained_probabilities(lists, genes) if dynamic else _survey(lists, most, seed)
-    innovations = Innovations.of(adjusted.levels, experiment)
-    weighing = Weighing.learn(
-        Dependence(
-            belief, Interventions.of(data, adjusted.sample_values), reversible=False, hub_spreads=SPREADS
-        ),
-        Coregulation.of(belief, destroyed.profiles(experiment)),
-        Surveyed(
-            np.arange(genes),
-            _log_factors(surveyed, log_odds[:genes], children[:genes], adjusted)[:, data.regulators],
-            innovations.new @ innovations.past[data.regulators].T,
-        ),
-        innovations,
-        structure.hidden_share(),
-        options.prior_weight,
-        options.data_weight,
-    )
+    innovations, slots = Innovations.of(adjusted.levels, experiment), data.regulators
+    factors = _log_factors(surveyed, log_odds[:genes], children[:genes], adjusted)[:, slots]
+    found = Surveyed(np.arange(genes), factors, innovations.new @ innovations.past[slots].T)
     unlinked = unconstrained_probabilities(weigh(scored[genes:], log_odds[genes:], most)[0], genes)
-    false_factors = _log_factors(unlinked, log_odds[genes:], destroyed.genes, adjusted)[:, data.regulators]
-    summary = (
-        weighing.summary | weighing.check(destroyed, false_factors, options.threshold) | adjusted.summary
-    )
+    factors = _log_factors(unlinked, log_odds[genes:], destroyed.genes, adjusted)[:, slots]
+    dependence = Dependence(
+        belief, intervention_evidence(data, adjusted.sample_values), reversible=False
+    ).with_hubs(found)
+    dependence = dependence.with_hidden_causes(found, innovations, structure.hidden_share())
+    shuffled = Surveyed(destroyed.genes, factors, 0 * factors)
+    weighing, summary = learn_weighing(dependence, found, destroyed, shuffled, options)
+    summary |= adjusted.summary
     lists, best_score = weigh(scored[:genes], _log_odds(weighing.dependence.belief), most)
     tasks, holding = (range(1), lists) if dynamic else (range(options.chains), by_member(lists, most))
     summary["likelihood_power"] = power
@@ -109,9 +99,9 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
 
 def _log_odds(belief: Belief) -> np.ndarray:
     """(children, parents), for the sampler."""
-    data = belief.data
+    data = belief.claims.data
     log_odds = np.full((len(data.genes),) * 2, -np.inf)
-    log_odds[:, data.regulators] = [belief.log_odds(target) for target in range(len(data.genes))]
+    log_odds[:, data.regulators] = belief.log_odds(np.arange(len(data.genes)))
     if data.experiment.is_time_series:
         # A gene's own past is a candidate whether or not it is a regulator, and the prior is not about it.
         np.fill_diagonal(log_odds, 0)
@@ -186,11 +176,12 @@ def combine(plan: AdaptivePlan, chains: list[Chain]) -> Edges:
     pasts, parts = innovations.past[data.regulators], []
     for target in range(len(genes)):
         # The sampler's own log-odds also cover a gene's own past, which no hub term bears on.
-        odds = plan.weighing.dependence.odds(target)
+        odds = plan.weighing.dependence.odds(genes[[target]])
         odds = replace(
-            odds, edge=log_odds[target, data.regulators], hub=odds.hub * (data.regulators != target)
+            odds, edge=log_odds[None, target, data.regulators], hub=odds.hub * (data.regulators != target)
         )
-        columns = plan.weighing.columns(target, odds, log_factors[target], pasts @ innovations.new[target])
+        found = Surveyed(genes[[target]], log_factors[[target]], innovations.new[[target]] @ pasts.T)
+        columns = plan.weighing.columns(found, odds)
         columns["selected"] = reaches(columns["probability"], plan.options.threshold)
         parts.append(
             target_edges(

@@ -6,13 +6,12 @@ import numpy as np
 
 from priornet.loading.pairs import Pairs
 from priornet.model.dataset import Candidates
-from priornet.model.knowledge import Prior, base_rate
+from priornet.model.knowledge import MOST_BASE_RATE, Prior, base_rate
 from priornet.model.regulons import OutsideEdges, agreed_signs
 from priornet.runtime.audit import Audit
 from priornet.runtime.errors import InputError, examples
 
 STRONG_SUPPORT = 0.5
-MOST_WEAK_SUPPORT = 0.1
 
 
 def interpret_prior(pairs: Pairs, data: Candidates, audit: Audit) -> tuple[Prior | None, OutsideEdges | None]:
@@ -22,7 +21,13 @@ def interpret_prior(pairs: Pairs, data: Candidates, audit: Audit) -> tuple[Prior
     values, rest = _probabilities(pairs, stated, data, audit)
     if outside:
         outside = replace(outside, values=values[inside:])
-    return _among_candidates(pairs, values[:inside], rest, data, audit) if inside else None, outside
+    if not inside:
+        return None, outside
+    prior = _among_candidates(pairs, values[:inside], rest, data, audit)
+    only_grades = pairs.meaning in ("p-value", "score") or 2 * np.count_nonzero(
+        stated == 1
+    ) > np.count_nonzero(stated)
+    return replace(prior, full_support=STRONG_SUPPORT if only_grades else None), outside
 
 
 def _probabilities(
@@ -30,7 +35,7 @@ def _probabilities(
 ) -> tuple[np.ndarray, float]:
     """Also that of the pairs that are not listed."""
     source, line, base = pairs.entry.source, pairs.entry.line, base_rate(len(data.regulators))
-    weak = min(base, MOST_WEAK_SUPPORT)
+    weak = min(base, MOST_BASE_RATE)
     graded = f"from weak support ({weak:.3g}), as for pairs that are not listed, to strong ({STRONG_SUPPORT})"
     if pairs.meaning == "p-value":
         audit.note(f"{source}: smaller p-values are read as more support, {graded}.")

@@ -1,11 +1,11 @@
 """bma-adaptive."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from priornet.methods.method import DEFAULT_METHOD, Method
-from priornet.methods.options import Options, Weight
+from priornet.methods.options import WeighedOptions
 
 if TYPE_CHECKING:
     from priornet.model.dataset import Size
@@ -30,21 +30,14 @@ Part = Literal[
     "hidden-causes",
     "known",
     "coregulation",
+    "response",
 ]
-FORMER_PARTS = {"activity": "coregulation", "doubt": "hidden-causes"}
-"""The parts that took the place of those that configs of format 1 may name."""
 
 
-def _current_part(name: Any) -> Any:
-    return FORMER_PARTS.get(name, name) if isinstance(name, str) else name
-
-
-class AdaptiveOptions(Options):
+class AdaptiveOptions(WeighedOptions):
     flag_indirect: bool = True
     steps: Annotated[int, Field(ge=20)] = 500
-    prior_weight: Weight | None = None
-    data_weight: Weight | None = None
-    without: list[Annotated[Part, BeforeValidator(_current_part)]] = []
+    without: list[Part] = []
 
 
 class Adaptive(Method):

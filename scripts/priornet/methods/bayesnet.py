@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from priornet.methods.method import DEFAULT_METHOD, Method
-from priornet.methods.options import Count, Options, Probability, Weight
+from priornet.methods.options import Count, Options, Probability, WeighedOptions
 
 if TYPE_CHECKING:
     from priornet.model.dataset import Size
@@ -27,11 +27,9 @@ class StructureOptions(BayesOptions):
     edge_penalty: float = 0
 
 
-class OrderOptions(BayesOptions):
+class OrderOptions(BayesOptions, WeighedOptions):
     likelihood: Literal["bde", "bge"] = "bge"
     edge_penalty: float | None = None
-    prior_weight: Weight | None = None
-    data_weight: Weight | None = None
     dynamic: bool | None = None
 
     def is_dynamic(self, time_series: bool) -> bool:

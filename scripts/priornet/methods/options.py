@@ -49,5 +49,12 @@ class Options(Strict):
     control: Literal["shuffled-prior", "no-prior"] | None = None
 
 
+class WeighedOptions(Options):
+    """A weight that is given is not learned."""
+
+    prior_weight: Weight | None = None
+    data_weight: Weight | None = None
+
+
 class ShortlistOptions(Options):
     shortlist: Annotated[int, Field(ge=1, le=5000)] = 100

@@ -9,6 +9,8 @@ from priornet.model.regulons import AtlasRegulons, Citations, Regulons
 
 REGULATORS_PER_GENE = 2.76
 """The mean number of regulators of a yeast gene, as Lo et al. 2012 take it."""
+MOST_BASE_RATE = 0.1
+"""Among few candidates, that number would make every other pair an edge."""
 
 
 def base_rate(candidates: int) -> float:
@@ -32,6 +34,8 @@ class Prior:
     signs: np.ndarray | None = None  # 1, -1, or 0 for unknown
     directed: bool = True
     """False if it says only that two genes work together."""
+    full_support: float | None = None
+    """Where the values grade support and are no probabilities of an edge: that of a curated one."""
 
     @classmethod
     def from_matrix(cls, matrix: np.ndarray) -> "Prior":
@@ -72,7 +76,7 @@ class Prior:
         signs = None if self.signs is None else np.append(self.signs, np.zeros(len(added), np.int8))
         targets, slots = np.divmod(both, self.candidates)
         merged = Prior.from_pairs(targets, slots, values, (genes, self.candidates), self.rest, signs)
-        return replace(merged, directed=self.directed)
+        return replace(merged, directed=self.directed, full_support=self.full_support)
 
     def listed(self, target: int) -> slice:
         return slice(self.starts[target], self.starts[target + 1])
@@ -143,8 +147,9 @@ class Knowledge:
         )
 
     def without_known(self) -> "Knowledge":
-        return Knowledge(
-            self.prior, self.features, sources={"prior": self.sources["prior"]} if self.prior else {}
+        sources = {role: source for role, source in self.sources.items() if role != "known"}
+        return replace(
+            self, known=no_pairs(), known_signs=self.known_signs[:0], unscored=no_pairs(), sources=sources
         )
 
     def shuffled(
@@ -161,4 +166,5 @@ class Knowledge:
             known[edges, 0] = regulators[moved[slot[known[edges, 0]]]]
             if features is not None:
                 features[target, moved] = features[target].copy()
-        return replace(self, prior=replace(self.prior, slots=slots), known=known, features=features)
+        prior = replace(self.prior, slots=slots)
+        return Knowledge(prior, features, known, self.known_signs, self.unscored, self.sources)

@@ -10,7 +10,7 @@ from priornet.model.dataset import Dataset
 from priornet.model.edges import Edges, rank_keys
 from priornet.model.knowledge import REGULATORS_PER_GENE
 from priornet.model.ranking import best_first
-from priornet.network.support import SUPPORTS, support_codes
+from priornet.network.support import NONE, SUPPORTS, support_codes
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ def select(edges: Edges, data: Dataset, options: Options) -> Network:
     columns["score"] = (np.cumsum(new_rank[::-1])[::-1] + 1) / (new_rank.sum() + 1)
     if "selected" not in columns:
         columns["selected"] = np.arange(len(order)) < round(REGULATORS_PER_GENE * len(data.genes))
-        if "prior" in columns:
+        if "data_log_odds" in columns:  # it has no evidence, so it can find nothing new
+            columns["selected"] &= support_codes(columns, data) != NONE
+        elif "prior" in columns:
             columns["selected"] &= columns["prior"] > 0
     network = Network(data.genes, data.experiment.symbols, columns, dict(edges.summary), edges.diagnostics)
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from priornet.model.dataset import Dataset, pair_keys
 
-SUPPORTS = ("known", "prior", "data", "both")
-KNOWN, PRIOR, DATA, BOTH = range(len(SUPPORTS))
+SUPPORTS = ("known", "prior", "data", "both", "none")
+KNOWN, PRIOR, DATA, BOTH, NONE = range(len(SUPPORTS))
 DATA_AGREE = np.log(3)
 """The data support an edge where they at least treble its odds."""
 
@@ -20,8 +20,9 @@ def support_codes(columns: dict[str, np.ndarray], data: Dataset) -> np.ndarray:
         for target, rows in enumerate(np.split(by_target, ends)):
             slots = data.slot[regulators[rows]]
             listed[rows] = prior.supports(target)[slots] & (slots >= 0)
-    # A method that does not split its evidence shows the data's support by selecting an edge.
-    agree = columns["data_log_odds"] >= DATA_AGREE if "data_log_odds" in columns else columns["selected"]
-    codes = np.where(listed, np.where(agree, BOTH, PRIOR), DATA).astype(np.int8)
+    agree = columns["selected"]  # all that a method shows which does not split its evidence
+    if "data_log_odds" in columns:
+        agree = (columns["data_log_odds"] >= DATA_AGREE) | (agree & ~listed & (columns["data_log_odds"] > 0))
+    codes = np.array([[NONE, DATA], [PRIOR, BOTH]], np.int8)[listed.view(np.int8), agree.view(np.int8)]
     codes[np.isin(pair_keys(regulators, targets), pair_keys(*data.knowledge.known.T))] = KNOWN
     return codes

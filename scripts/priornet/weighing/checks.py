@@ -1,29 +1,71 @@
-"""What every run finds when it is put to the test: on held-out edges, and on genes whose signal is destroyed."""
+"""What the evidence finds when it is put to the test: on held-out edges, and on genes whose signal is destroyed."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from priornet.evidence.coregulation import held_out_shares
+from priornet.evidence.likeness import blocks_of
+from priornet.evidence.regression import Dependence, Surveyed
 from priornet.model.experiment import Experiment
 from priornet.model.knowledge import REGULATORS_PER_GENE
-from priornet.priors.log_odds import logit
+from priornet.priors.claims import Claims
+from priornet.priors.log_odds import expit, logit
 from priornet.runtime.seeds import generator
-from priornet.weighing.belief import Belief
+
+BEYOND_CHANCE = 2.0
+"""Standard errors, by which a check is passed."""
 
 
-def held_out_recovery(belief: Belief, genes: np.ndarray, from_data: np.ndarray) -> dict[str, Any]:
-    """The share of these genes' listed edges that are among as many best guesses, made without those edges.
+def has_enough_samples(experiment: Experiment) -> bool:
+    """To compare profiles. In fewer dimensions than the log of their number, genes have near twins by chance."""
+    dimensions = experiment.sample_values.shape[1] - len(experiment.design.adjustment) - 1
+    return bool(dimensions > np.log(len(experiment.genes)))
+
+
+def beats_scrambled_prior(labels: np.ndarray, evidence: np.ndarray) -> bool:
+    """Whether the listed pairs have more evidence than those of a scrambled prior would.
+
+    The scramble keeps every gene's and regulator's number of edges. Both arrays are (genes, regulators).
+    """
+    total = labels.sum(dtype=float) + 1e-12
+    of_genes, of_regulators = labels.sum(axis=1) / total, labels.sum(axis=0) / total
+    evidence = evidence - of_genes @ evidence
+    evidence -= (evidence @ of_regulators)[:, None]
+    variance = of_genes @ np.square(evidence) @ of_regulators * np.square(labels).sum()
+    return bool((labels * evidence).sum() > BEYOND_CHANCE * np.sqrt(variance + 1e-12))
+
+
+def beats_shuffled_genes(dependence: Dependence, real: Surveyed, shuffled: Surveyed) -> bool:
+    """Whether most of the regression's findings would vanish if the genes' values were shuffled.
+
+    Where it finds nothing in either, it must at least fit the real genes better.
+    """
+    findings, fits = [], []
+    for found in (real, shuffled):
+        odds = dependence.odds(found.targets)
+        hub, own = dependence.evidence(odds, found.log_factors)
+        before = odds.edge + hub
+        findings.append(((before < 0) & (before + own > 0)).sum(axis=1))
+        fits.append(np.log1p(expit(before) * np.expm1(own)).sum(axis=1))
+    if findings[0].any() or findings[1].any():
+        allowed = findings[0].mean() * len(findings[1]) / 2
+        return bool(findings[1].sum() < allowed + BEYOND_CHANCE * np.sqrt(allowed))
+    error = np.sqrt(sum(one.var() / len(one) for one in fits))
+    return bool(fits[0].mean() - fits[1].mean() > BEYOND_CHANCE * error)
+
+
+def held_out_recovery(claims: Claims, genes: np.ndarray, from_data: np.ndarray) -> dict[str, Any]:
+    """The share of these genes' listed edges that are among as many best guesses, made without their blocks.
 
     Of a prior that lists more edges than genes have, the strongest count.
     """
-    claims = belief.claims(genes)
-    others = genes[:, None] != belief.data.regulators
-    ranked = np.sort(claims[claims > 0])[::-1]
-    if not len(ranked):
-        return {}
-    listed = (claims >= ranked[: round(REGULATORS_PER_GENE * len(genes))][-1])[others]
-    usual = np.broadcast_to(logit(claims.mean(axis=0).clip(1e-9, 1 - 1e-9)), claims.shape)
+    labels, others = claims.values(genes), genes[:, None] != claims.data.regulators
+    ranked = np.sort(labels[labels > 0])[::-1]
+    listed = labels >= ranked[: round(REGULATORS_PER_GENE * len(genes))][-1]
+    usual = logit(held_out_shares(listed.astype(np.float32), blocks_of(len(claims.studied))[genes]))
+    listed = listed[others]
 
     def recovered(scores: np.ndarray) -> float:
         cut = np.sort(scores)[-listed.sum()]

@@ -8,8 +8,8 @@ from priornet.methods.engine import Plan, combine_targets
 from priornet.methods.options import Options
 from priornet.model.dataset import Dataset
 from priornet.model.edges import Edges, target_edges
+from priornet.priors.belief import Belief
 from priornet.priors.log_odds import expit, logit
-from priornet.weighing.belief import Belief
 
 
 @dataclass(frozen=True)
@@ -22,18 +22,19 @@ def plan(data: Dataset, options: Options, seed: int) -> PriorPlan:
 
 
 def run(plan: PriorPlan, target: int) -> Edges:
-    belief, data = plan.belief, plan.belief.data
-    log_odds, prior = belief.log_odds(target), data.knowledge.prior
+    claims, data, targets = plan.belief.claims, plan.belief.claims.data, np.array([target])
+    log_odds, prior = plan.belief.log_odds(targets)[0], data.knowledge.prior
     own = data.regulators == target
-    log_odds[own] = logit(data.prior_of(target)[own])  # listed in a time series, as by the papers' methods
+    # Listed in a time series, as by the papers' methods.
+    log_odds[own] = logit(claims.listed.of(target)[own] if prior else claims.base)
     return target_edges(
         data,
         target,
         data.candidates(target),
         correlate=None,
         probability=expit(log_odds),
-        strength=belief.counts,
-        sign=belief.signs(target),
+        strength=claims.expected,
+        sign=claims.signs(targets)[0],
         prior_log_odds=log_odds,
         data_log_odds=np.zeros(len(log_odds)),
         **({"prior": prior.of(target)} if prior else {}),

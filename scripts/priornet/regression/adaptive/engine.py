@@ -9,22 +9,21 @@ import numpy as np
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
 from priornet.design.innovations import Innovations
+from priornet.evidence.interventions import intervention_evidence
+from priornet.evidence.regression import Dependence, Odds, Surveyed
 from priornet.methods.adaptive import AdaptiveOptions
 from priornet.methods.engine import Plan
 from priornet.model.dataset import Dataset
 from priornet.model.edges import Edges, join, reaches, target_edges
 from priornet.model.vectors import evenly
+from priornet.priors.belief import Belief
 from priornet.regression.adaptive.evidence import Evidence
 from priornet.regression.adaptive.settings import Settings
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import kernel_state
-from priornet.weighing.belief import Belief
 from priornet.weighing.checks import Destroyed
-from priornet.weighing.coregulation import Coregulation
-from priornet.weighing.dependence import Dependence, Odds
-from priornet.weighing.hubs import SPREADS
-from priornet.weighing.interventions import Interventions
-from priornet.weighing.model import Surveyed, Weighing
+from priornet.weighing.learning import learn_weighing
+from priornet.weighing.model import REGRESSION, Weighing
 
 TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS = 100, 2_000_000
 SURVEY_STEPS, LEAST_SHARE_OF_STEPS = 150, 0.1
@@ -50,38 +49,39 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     adjusted, belief = Adjusted.of(experiment, left_out), Belief.of(data, options.prior_weight)
     settings = Settings.first(data, adjusted, left_out)
     reversible = not experiment.is_time_series and "direction" not in left_out
-    spreads = SPREADS[:1] if "hubs" in left_out else SPREADS
-    dependence = Dependence(belief, Interventions.of(data, adjusted.sample_values), reversible, spreads)
+    dependence = Dependence(
+        belief, intervention_evidence(data, adjusted.sample_values), reversible, "hubs" not in left_out
+    )
 
-    def survey(targets: np.ndarray) -> list[Evidence]:
+    def survey(targets: np.ndarray, settings: Settings) -> list[Evidence]:
         surveyed = progress(targets, len(targets), "Learning what the targets share, genes")
-        return [_evidence(settings, seed, gene, dependence.odds(gene), SURVEY_STEPS) for gene in surveyed]
+        return [
+            _evidence(settings, seed, gene, dependence.odds(gene[None]), SURVEY_STEPS) for gene in surveyed
+        ]
 
     usable = adjusted.usable if len(adjusted.usable) else np.arange(len(data.genes))
     few = evenly(usable, TARGETS_FOR_SETTINGS)
-    settings = settings.refitted(few, survey(few), left_out)
-    found = survey(few)
-    dependence = dependence.with_hubs(few, _surveyed(few, found).log_factors)
+    settings = settings.refitted(few, survey(few, settings), left_out)
+    found = survey(few, settings)
+    dependence = dependence.with_hubs(_surveyed(few, found))
     settings = settings.refitted(few, found, left_out)
 
-    many = belief.studied_first(usable, max(TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS // len(data.regulators)))
-    destroyed = Destroyed.of(experiment, few, seed)
-    learn_coregulation = Coregulation.none if "coregulation" in left_out else Coregulation.of
-    weighing = Weighing.learn(
-        dependence,
-        learn_coregulation(belief, destroyed.profiles(experiment)),
-        _surveyed(many, survey(many)),
-        None if "hidden-causes" in left_out else Innovations.of(adjusted.levels, experiment),
-        adjusted.structure.hidden_share(settings.inflation),
-        options.prior_weight,
-        options.data_weight,
-    )
+    # Up to half are the studied genes, from which the weights are learned.
+    most = max(TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS // len(data.regulators))
+    studied = evenly(usable[belief.claims.studied[usable]], most // 2)
+    many = np.union1d(studied, evenly(np.setdiff1d(usable, studied), most - len(studied)))
+    surveyed, destroyed = _surveyed(many, survey(many, settings)), Destroyed.of(experiment, few, seed)
+    regression = settings.regression.with_responses(few, destroyed.reordered(settings.regression.rows.levels))
+    shuffled = _surveyed(few, survey(few, replace(settings, regression=regression)))
+    dependence = dependence.with_hubs(surveyed)
+    if "hidden-causes" not in left_out:
+        least = adjusted.structure.hidden_share(settings.inflation)
+        dependence = dependence.with_hidden_causes(
+            surveyed, Innovations.of(adjusted.levels, experiment), least
+        )
+    weighing, summary = learn_weighing(dependence, surveyed, destroyed, shuffled, options, left_out)
     hubs = weighing.dependence.survey
-    summary = {
-        **weighing.summary,
-        **weighing.check(
-            destroyed, _destroyed_factors(settings, weighing, destroyed, seed), options.threshold
-        ),
+    summary |= {
         **adjusted.summary,
         "likelihood_power": settings.fit.power,
         "effect_size": settings.fit.effect_size,
@@ -98,7 +98,7 @@ def _evidence(settings: Settings, seed: int, target: int, odds: Odds, steps: int
     regression = settings.regression
     steps *= max(1, CHEAP_COLUMNS // len(regression.columns))
     random = kernel_state(seed, regression.rows.data.genes[target])
-    return regression.evidence(target, odds.either, settings.fit, steps, random)
+    return regression.evidence(target, odds.either[0], settings.fit, steps, random)
 
 
 def _surveyed(targets: np.ndarray, found: list[Evidence]) -> Surveyed:
@@ -107,21 +107,14 @@ def _surveyed(targets: np.ndarray, found: list[Evidence]) -> Surveyed:
     )
 
 
-def _destroyed_factors(settings: Settings, weighing: Weighing, destroyed: Destroyed, seed: int) -> np.ndarray:
-    regression, odds = settings.regression, weighing.dependence.odds
-    levels = destroyed.reordered(regression.rows.levels)
-    settings = replace(settings, regression=regression.with_responses(destroyed.genes, levels))
-    return np.array(
-        [_evidence(settings, seed, gene, odds(gene), SURVEY_STEPS).log_factors for gene in destroyed.genes]
-    )
-
-
 def run(plan: AdaptivePlan, target: int) -> Edges:
-    odds = plan.weighing.dependence.odds(target)
+    odds = plan.weighing.dependence.odds(np.array([target]))
     # The sampler's error is multiplied by the regression's weight, so a low weight needs fewer steps.
-    steps = round(plan.options.steps * np.clip(plan.weighing.weights.regression**2, LEAST_SHARE_OF_STEPS, 1))
+    steps = round(
+        plan.options.steps * np.clip(plan.weighing.weights[REGRESSION] ** 2, LEAST_SHARE_OF_STEPS, 1)
+    )
     found = _evidence(plan.settings, plan.seed, target, odds, steps)
-    columns = plan.weighing.columns(target, odds, found.log_factors, found.coefficients)
+    columns = plan.weighing.columns(_surveyed(np.array([target]), [found]), odds)
     return target_edges(
         plan.data,
         target,

@@ -1,14 +1,13 @@
 """Evidence from interventions: whether a gene moves when a regulator is knocked out, knocked down or induced."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from priornet.design.levels import sample_covariates
+from priornet.evidence.pairs import PairEvidence
 from priornet.model.dataset import Dataset
 from priornet.model.experiment import Experiment
 from priornet.model.factors import first_of, level_means, levels
-from priornet.model.vectors import in_slots, without
+from priornet.model.vectors import without
 
 EFFECT_SPREAD, EFFECT_TAILS = 4.0, 3
 """A moved gene's statistic is Student's t, this many times as wide as an unmoved gene's."""
@@ -20,44 +19,26 @@ PASSED_ON = 0.7
 LEAST_INDIRECT = 0.005
 
 
-@dataclass(frozen=True)
-class Interventions:
-    regulators: int
-    slots: np.ndarray
-    """The regulators that were perturbed."""
-    log_ratios: np.ndarray  # (genes, slots)
-    signs: np.ndarray  # (genes, slots): 1 where a gene moved as the regulator did
-
-    @classmethod
-    def of(cls, data: Dataset, values: np.ndarray) -> "Interventions":
-        experiment, count = data.experiment, len(data.regulators)
-        genes = np.intersect1d(experiment.perturbed[:, 0], data.regulators)
-        if not len(genes):
-            return cls(count, genes, *np.empty((2, len(data.genes), 0)))
-        statistics, freedom = _statistics(experiment, genes, values)
-        own = genes, np.arange(len(genes))
-        signs = np.sign(statistics * statistics[own])
-        factors = _factors(statistics, freedom)
-        factors[~experiment.measurable], factors[own] = 1, 0
-        share = np.full(len(genes), USUAL_MOVED)
-        for _ in range(ROUNDS):
-            moved = share * factors / (1 - share + share * factors)
-            share = (moved.sum(axis=0) + GENES_BEHIND_USUAL * USUAL_MOVED) / (len(moved) + GENES_BEHIND_USUAL)
-        # A gene may have been moved through a perturbed regulator, which shows, or through another, which does not.
-        unseen = LEAST_INDIRECT + share * (1 - len(genes) / count)
-        indirect = 1 - (1 - unseen).clip(min=0) * np.exp(-PASSED_ON * moved @ moved[genes])
-        factors[own] = 1
-        return cls(count, data.slot[genes], np.log(factors / (1 - indirect + indirect * factors)), signs)
-
-    def evidence(self, targets: np.ndarray | int) -> np.ndarray:
-        return in_slots(self.log_ratios[targets], self.slots, self.regulators)
-
-    def reverse_evidence(self, slot: int, targets: np.ndarray) -> np.ndarray:
-        """For the edges from one regulator."""
-        return self.log_ratios[np.ix_(targets, self.slots == slot)].sum(axis=1)
-
-    def sign_evidence(self, targets: np.ndarray | int) -> np.ndarray:
-        return in_slots(self.signs[targets], self.slots, self.regulators)
+def intervention_evidence(data: Dataset, values: np.ndarray) -> PairEvidence:
+    """`values` are (genes, samples), on the scale on which their noise is even."""
+    experiment, count = data.experiment, len(data.regulators)
+    genes = np.intersect1d(experiment.perturbed[:, 0], data.regulators)
+    if not len(genes):
+        return PairEvidence.none(len(data.genes), count)
+    statistics, freedom = _statistics(experiment, genes, values)
+    own = genes, np.arange(len(genes))
+    signs = np.sign(statistics * statistics[own])
+    factors = _factors(statistics, freedom)
+    factors[~experiment.measurable], factors[own] = 1, 0
+    share = np.full(len(genes), USUAL_MOVED)
+    for _ in range(ROUNDS):
+        moved = share * factors / (1 - share + share * factors)
+        share = (moved.sum(axis=0) + GENES_BEHIND_USUAL * USUAL_MOVED) / (len(moved) + GENES_BEHIND_USUAL)
+    # A gene may have been moved through a perturbed regulator, which shows, or through another, which does not.
+    unseen = LEAST_INDIRECT + share * (1 - len(genes) / count)
+    indirect = 1 - (1 - unseen).clip(min=0) * np.exp(-PASSED_ON * moved @ moved[genes])
+    factors[own] = 1
+    return PairEvidence(count, data.slot[genes], np.log(factors / (1 - indirect + indirect * factors)), signs)
 
 
 def _statistics(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from priornet.model.factors import first_of, levels
 from priornet.model.vectors import evenly, standardise
 
 SHARPNESS = 2.0
@@ -12,6 +13,8 @@ MOST_PATTERNS = 1000
 MOST_IN_GROUP, MOST_GROUPS = 3000, 3
 """Teachers are split into groups whose predictions are averaged, so that memory stops growing."""
 GENES_AT_ONCE = 1000
+BLOCKS = 150
+"""Genes are held out in runs of neighbouring names, since an operon mate or a family member would give one away."""
 
 
 def embedding(values: np.ndarray, genes: np.ndarray) -> np.ndarray:
@@ -31,16 +34,22 @@ def embedding(values: np.ndarray, genes: np.ndarray) -> np.ndarray:
     return points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-12)
 
 
-def teacher_groups(teachers: np.ndarray) -> list[np.ndarray]:
+def blocks_of(genes: int) -> np.ndarray:
+    return np.arange(genes) * BLOCKS // genes
+
+
+def teacher_groups(teachers: np.ndarray, blocks: np.ndarray) -> list[np.ndarray]:
+    """Each has whole blocks."""
     teachers = evenly(teachers, MOST_IN_GROUP * MOST_GROUPS)
     count = -(-len(teachers) // MOST_IN_GROUP)
-    return [teachers[start::count] for start in range(count)]
+    groups = levels(blocks[teachers]) % count
+    return [teachers[groups == group] for group in range(count)]
 
 
-def predict(points: np.ndarray, teachers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def predict(points: np.ndarray, teachers: np.ndarray, labels: np.ndarray, blocks: np.ndarray) -> np.ndarray:
     """(genes, columns), as departures from the mean of the labels, which are (teachers, columns).
 
-    A teacher's own label is left out of its prediction, and of that mean.
+    The labels of a teacher's own block are left out of its prediction, and of that mean.
     """
     labels = (labels - labels.mean(axis=0)).astype(np.float32)
     sizes, axes = np.linalg.eigh(_kernel(points[teachers], points[teachers]))
@@ -52,13 +61,17 @@ def predict(points: np.ndarray, teachers: np.ndarray, labels: np.ndarray) -> np.
         return np.log(sizes + ridge).mean() + np.log(squares @ (1 / (sizes + ridge)) + 1e-30)
 
     scaled = axes / (sizes + np.float32(min(RIDGES, key=misfit)))
-    weights, diagonal = scaled @ rotated, np.einsum("ij,ij->i", scaled, axes)[:, None]
+    weights, of_ones = scaled @ rotated, scaled @ axes.sum(axis=0)
     predicted = np.empty((len(points), labels.shape[1]), np.float32)
     for start in range(0, len(points), GENES_AT_ONCE):
         block = slice(start, start + GENES_AT_ONCE)
         predicted[block] = _kernel(points[block], points[teachers]) @ weights
-    others_total = 1 - (scaled @ axes.sum(axis=0))[:, None] / diagonal
-    predicted[teachers] = labels - weights / diagonal + others_total * labels / (len(teachers) - 1)
+    for own in np.split(np.arange(len(teachers)), first_of(blocks)[1:]):
+        inverse = np.linalg.inv(scaled[own] @ axes[own].T)
+        others_mean = -labels[own].sum(axis=0) / (len(teachers) - len(own))
+        predicted[teachers[own]] = (
+            labels[own] - inverse @ weights[own] - np.outer(1 - inverse @ of_ones[own], others_mean)
+        )
     return predicted
 
 

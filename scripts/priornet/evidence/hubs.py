@@ -34,11 +34,10 @@ class Hubs:
     grid: np.ndarray
     posterior: np.ndarray  # (grid, regulators), not normalised
     spread: float
+    log_likelihood: float
 
     @classmethod
-    def fit(
-        cls, log_odds: np.ndarray, factors: np.ndarray, spreads: tuple[float, ...], base: float
-    ) -> "Hubs":
+    def fit(cls, log_odds: np.ndarray, factors: np.ndarray, differ: bool, base: float) -> "Hubs":
         """From the prior and the Bayes factors of some targets, both (targets, regulators)."""
         highest = min(float(logit(LARGEST_SHARE)) - base, HIGHEST_SHIFT)
         grid = highest + GRID_STEPS * (highest - LOWEST_SHIFT)
@@ -48,14 +47,19 @@ class Hubs:
             _multiply_ratios(np.exp(grid), odds[some], factors[some], ratios)
             likelihood += np.log(ratios)
         scaled = np.exp(likelihood - likelihood.max(axis=0))
-        spread, level = (values.ravel() for values in np.meshgrid(spreads, LEVELS))
+        spread, level = (values.ravel() for values in np.meshgrid(SPREADS if differ else SPREADS[:1], LEVELS))
         centre = level - spread**2 / 2  # so that the level alone sets the mean number of edges
         priors = np.exp(-0.5 * ((grid - centre[:, None]) / np.maximum(spread, 0.3)[:, None]) ** 2) + 1e-300
         priors /= priors.sum(axis=1, keepdims=True)
         evidence = np.log(priors @ scaled).sum(axis=1) + _fair_log_prior(level, priors @ np.exp(grid))
         belief = np.exp(evidence - evidence.max())
         belief /= belief.sum()
-        return cls(grid, scaled * (belief @ priors)[:, None], float(belief @ spread))
+        return cls(
+            grid,
+            scaled * (belief @ priors)[:, None],
+            float(belief @ spread),
+            float(evidence.max() + likelihood.max(axis=0).sum()),
+        )
 
     def shift(self, log_odds: np.ndarray, factors: np.ndarray, regulator: int | None = None) -> np.ndarray:
         """What to add to prior log-odds. Pass the factors that the fit saw, so that no edge supports itself.

@@ -1,0 +1,147 @@
+"""The one fit: the prior's level and scale, and each kind's weight, under which expression best predicts the prior.
+
+Let p be a pair's probability before its target's data are seen, u the mean of p over its regulator's pairs, and e the
+weighted sum of the evidence, found without that pair. The data make the claim p more likely than it was by the factor
+(1 - p + p exp(e)) / (1 - u + u exp(e)). The likelihood is the product of these factors, and of the like ones that
+compare each regulator's u with the others'.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from priornet.model.knowledge import REGULATORS_PER_GENE
+from priornet.priors.belief import Belief
+from priornet.priors.log_odds import expit
+
+LEVEL_SPREAD, WEIGHT_SPREAD, LEAST_HIDDEN = 2.0, 0.5, 0.3
+"""Of the normal priors: around 0 for the level, and 1 for the scale and the weights."""
+SHARED_BIAS = 0.13
+"""The usual gain in log-likelihood per edge of a list whose genes only share a bias, such as being well studied."""
+DECISIVE = 15.0
+"""Log-odds up to which single precision tells a probability from 1."""
+STEP = 0.01
+"""For the slopes by level and scale."""
+Bounds = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Fit:
+    belief: Belief
+    weights: list[float]
+    credence: float
+    """The log Bayes factor that the data agree with the prior by more than a shared bias would give."""
+
+
+@dataclass(frozen=True)
+class Taught:
+    """The evidence on some genes that have listed edges."""
+
+    genes: np.ndarray
+    hubs: np.ndarray  # (regulators,)
+    evidence: np.ndarray  # (kinds, genes, regulators), the regression's first
+
+
+def fit_weights(belief: Belief, taught: Taught, hidden: float, weights: list[Bounds], scale: Bounds) -> Fit:
+    """Where regression and prior disagree, the regression gives way as far as its dependence is `hidden`."""
+    from scipy.optimize import minimize
+
+    claims, likelihood = belief.claims, _Likelihood(belief, taught)
+    centre = np.append(0, np.ones(1 + len(weights)))
+    below = np.array([LEVEL_SPREAD, 1 - hidden, np.hypot(hidden, LEAST_HIDDEN), *np.ones(len(weights) - 1)])
+    above = np.array([LEVEL_SPREAD, 1, 1 - hidden, *np.ones(len(weights) - 1)])
+    below[1:] *= WEIGHT_SPREAD
+    above[1:] *= WEIGHT_SPREAD
+    bounds = [(-DECISIVE, 0 if claims.is_list else DECISIVE), scale, *weights]
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        gains, slopes = likelihood(values)
+        spreads = np.where(values < centre, below, above) + 1e-3
+        distances = (values - centre) / spreads
+        return distances @ distances / 2 - sum(gains), distances / spreads - slopes
+
+    fit = partial(minimize, loss, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5)
+    # Either of the two may be at fault, and each case has its own optimum.
+    starts = [
+        np.clip(centre * (np.arange(len(centre)) != doubted), *np.transpose(bounds)) for doubted in (1, 2)
+    ]
+    best = min(map(fit, starts), key=lambda found: found.fun).x
+    level, fitted, *learned = best.tolist()
+    credence = (max(likelihood(best)[0][0], 0) / likelihood.edges(level, fitted) / SHARED_BIAS) ** 2 / 2
+    # The prior teaches some kinds, so a faint echo of it would pass for proof that every claim is sure.
+    fitted = max(min(fitted, 1 + credence / max(belief.typical_support, 1e-9)), scale[0])
+    if not claims.is_list:  # nor can agreement show that genes have more regulators than usual
+        level = min(
+            level, float(np.log(REGULATORS_PER_GENE * len(taught.genes) / likelihood.edges(0, fitted)))
+        )
+    return Fit(replace(belief, level=level, scale=fitted), learned, credence)
+
+
+class _Likelihood:
+    def __init__(self, belief: Belief, taught: Taught) -> None:
+        self.belief, self.terms, self.studied = belief, belief.terms(taught.genes), belief.claims.slots
+        self.counted = (self.terms.fixed != -np.inf).astype(np.float32)
+        self.pairs = np.maximum(self.counted.sum(axis=0), 1)
+        self.hubs, self.evidence = (
+            taught.hubs.astype(np.float32),
+            taught.evidence.astype(np.float32) * self.counted,
+        )
+        before = self._log_odds(belief.level, belief.scale).clip(max=0)
+        found, expected = (
+            expit(before + shift).sum(axis=0) + 0.5 for shift in (self.hubs + self.evidence[0], 0)
+        )
+        self.busier = np.log(found / expected)[self.studied].astype(float)
+
+    def edges(self, level: float, scale: float) -> float:
+        return float(expit(self._log_odds(level, scale)).sum())
+
+    def __call__(self, values: np.ndarray) -> tuple[tuple[float, float], np.ndarray]:
+        """Its log, within and between regulators; and the slopes of their sum."""
+        level, scale, *weights = values.tolist()
+        log_odds = self._log_odds(level, scale)
+        claims = expit(log_odds + self.hubs) * self.counted
+        evidence = np.tensordot(np.float32(weights), self.evidence, 1)
+        within, by_claim, by_usual, by_evidence = _log_factors(
+            claims, claims.sum(axis=0) / self.pairs, evidence
+        )
+        by_log_odds = (by_claim + by_usual.sum(axis=0) / self.pairs) * claims * (1 - claims)
+
+        claims = expit(log_odds) * self.counted
+        usual, busier = (
+            (claims.sum(axis=0) / self.pairs)[self.studied].astype(float),
+            np.exp(min(weights[0], 1) * self.busier),
+        )
+        between, by_own, by_mean, by_busier = _log_factors(
+            usual, usual.mean(), np.log(busier / busier.mean())
+        )
+        by_regulator = np.zeros(len(self.pairs), np.float32)
+        by_regulator[self.studied] = by_own + by_mean.mean()
+        by_log_odds += by_regulator * claims * (1 - claims)
+
+        moved = self._log_odds(level + STEP, scale), self._log_odds(level, scale + STEP)
+        parts = *(by_log_odds * (one - log_odds) / STEP for one in moved), *(by_evidence * self.evidence)
+        slopes = np.array([part.sum(dtype=float) for part in parts])
+        slopes[2] += (
+            (weights[0] < 1)
+            * len(claims)
+            * by_busier
+            @ (self.busier - np.average(self.busier, weights=busier))
+        )
+        return (float(within.sum(dtype=float)), float(len(claims) * between.sum())), slopes
+
+    def _log_odds(self, level: float, scale: float) -> np.ndarray:
+        log_odds = replace(self.belief, level=level, scale=scale).at(self.terms)
+        return log_odds.astype(np.float32).clip(-2 * DECISIVE, DECISIVE)
+
+
+def _log_factors(claims: np.ndarray, usual: np.ndarray, evidence: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The logs of the factors, and their slopes by each argument."""
+    ratio = np.exp(evidence.clip(-2 * DECISIVE, 2 * DECISIVE))
+    own, typical = 1 - claims + claims * ratio, 1 - usual + usual * ratio
+    return (
+        np.log(own / typical),
+        (ratio - 1) / own,
+        (1 - ratio) / typical,
+        (claims / own - usual / typical) * ratio,
+    )

@@ -1,0 +1,115 @@
+"""The model of one run: its evidence is gathered, checked, and weighed on held-out genes."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from priornet.evidence.coregulation import Profiles, sample_of
+from priornet.evidence.following import Following
+from priornet.evidence.regression import Dependence, Surveyed
+from priornet.evidence.response import response_evidence
+from priornet.methods.options import WeighedOptions
+from priornet.model.edges import reaches
+from priornet.priors.claims import LISTED_ODDS
+from priornet.priors.log_odds import expit
+from priornet.weighing import checks
+from priornet.weighing.fit import Bounds, Taught, fit_weights
+from priornet.weighing.model import COREGULATION, INTERVENTION, REGRESSION, RESPONSE, Weighing
+from priornet.weighing.signs import Signs
+
+
+def learn_weighing(
+    dependence: Dependence,
+    found: Surveyed,
+    destroyed: checks.Destroyed,
+    shuffled: Surveyed,
+    options: WeighedOptions,
+    left_out: Collection[str] = (),
+) -> tuple[Weighing, dict[str, Any]]:
+    """And its summary. `found` and `shuffled` are what the regression gave for some genes, and for the `destroyed`."""
+    model = _at_defaults(dependence, destroyed, options, left_out)
+    claims, shown = model.claims, dict[str, Any]()
+    taught = found.only(sample_of(np.flatnonzero(claims.studied[found.targets]), len(claims.data.regulators)))
+    labels = claims.values(taught.targets)
+    hubs, evidence = model.evidence(taught, dependence.odds(taught.targets))
+
+    passed = {
+        REGRESSION: checks.has_enough_samples(claims.data.experiment)
+        and checks.beats_shuffled_genes(dependence, found, shuffled)
+    }
+    if COREGULATION in evidence:
+        passed[COREGULATION] = checks.beats_scrambled_prior(labels, evidence[COREGULATION])
+    failed = [kind for kind in passed if not passed[kind]]
+    if options.data_weight is None:
+        model = replace(model, weights=model.weights | dict.fromkeys(failed, 0.0))
+    if labels.any():
+        hubs = hubs.mean(axis=0) * (model.weights[REGRESSION] > 0)
+        model = _fitted(model, Taught(taught.targets, hubs, np.array([*evidence.values()])), found, options)
+        signs = model.signs.taught(claims.signs(taught.targets), model.sign_clues(taught, evidence))
+        model = replace(model, signs=signs)
+        from_data = np.sum([model.weights[kind] * values for kind, values in evidence.items()], axis=0)
+        shown = checks.held_out_recovery(claims, taught.targets, from_data)
+        # A driver is called only if its targets moved more than those of a scrambled prior would.
+        shown["prior_fits"] = RESPONSE in evidence or checks.beats_scrambled_prior(labels, from_data)
+    return model, model.summary | shown | {"failed_checks": failed} | _on_destroyed(
+        model, shuffled, options.threshold
+    )
+
+
+def _at_defaults(
+    dependence: Dependence,
+    destroyed: checks.Destroyed,
+    options: WeighedOptions,
+    left_out: Collection[str],
+) -> Weighing:
+    claims = dependence.belief.claims
+    experiment, others = claims.data.experiment, {}
+    profiles = Profiles.of(claims, destroyed.profiles(experiment))
+    if profiles and COREGULATION not in left_out and checks.has_enough_samples(experiment):
+        others[COREGULATION] = profiles.coregulation()
+    others[INTERVENTION] = dependence.interventions
+    if RESPONSE not in left_out:
+        others[RESPONSE] = response_evidence(claims)
+    others = {kind: evidence for kind, evidence in others.items() if evidence}
+    weights = dict.fromkeys(
+        [REGRESSION, *others], 1.0 if options.data_weight is None else options.data_weight
+    )
+    following = Following.of(profiles) if profiles and COREGULATION in others else None
+    return Weighing(dependence, others, following, Signs.untaught(claims), weights)
+
+
+def _fitted(model: Weighing, taught: Taught, found: Surveyed, options: WeighedOptions) -> Weighing:
+    dependence, claims = model.dependence, model.claims
+    only_grades, hidden = claims.listed.full_support is not None, dependence.typical_hidden
+    # Agreement may come from errors that prior and data share, so a weight exceeds 1 only where there is a reason:
+    # a regression that is clear of hidden causes, or co-regulation that was calibrated on uncertain pairs.
+    most = {
+        REGRESSION: np.inf,
+        COREGULATION: np.inf if claims.is_list and not only_grades else 1,
+    }
+    bounds: list[Bounds] = [
+        (0, most.get(kind, 1)) if weight and options.data_weight is None else (weight, weight)
+        for kind, weight in model.weights.items()
+    ]
+    scale = (0, np.inf) if options.prior_weight is None else (options.prior_weight,) * 2
+    fit = fit_weights(dependence.belief, taught, hidden, bounds, scale)
+    weights = dict(zip(model.weights, fit.weights, strict=True))
+    # Co-regulation shows that a gene belongs with the listed targets, and not that these are the regulator's.
+    is_limited = only_grades and weights.get(COREGULATION)
+    return replace(
+        model,
+        dependence=replace(dependence, belief=fit.belief).with_hubs(found),
+        weights=weights,
+        ceiling=np.log(LISTED_ODDS) + fit.credence if is_limited else np.inf,
+    )
+
+
+def _on_destroyed(model: Weighing, shuffled: Surveyed, threshold: float) -> dict[str, int]:
+    """Counts the edges that would be shown as new for genes whose signal is destroyed."""
+    genes, odds = shuffled.targets, model.dependence.odds(shuffled.targets)
+    hubs, evidence = model.evidence(shuffled, odds, len(model.claims.studied) + np.arange(len(genes)))
+    selected = reaches(expit(np.add(*model.log_odds(genes, odds, hubs, evidence))), threshold)
+    new = selected & ~np.array([model.claims.supported(gene) for gene in genes])
+    return {"shuffled_genes": len(genes), "shuffled_genes_new_edges": int(new.sum())}
