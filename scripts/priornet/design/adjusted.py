@@ -6,23 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from priornet.design.factors import GENES_PER_FACTOR, hidden_factors, moving_most
-from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
+from priornet.design.box_cox import BoxCox
+from priornet.design.factors import GENES_PER_FACTOR, hidden_factors, residual_inflation, shared_course
+from priornet.design.innovations import GENES_SAMPLED, INFLATION_BY_REGULATION, Innovations
 from priornet.design.levels import (
     replicate_noise,
     sample_covariates,
-    wants_square_roots,
+    seen_share,
     winsorised,
     worth_of_sparse,
 )
+from priornet.design.measured_factors import unmeasured
 from priornet.design.samples import copies_per_sample, whitened
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import evenly, orthonormal, standardise, without, z_scores
-
-GENES_SAMPLED = 400
-FEW_FACTORS = 5
-"""More factors than this that still leave inflation are no factors, but the tip of many overlapping patterns."""
-FEWEST_GENES_TO_WHITEN = 200
 
 
 @dataclass(frozen=True)
@@ -64,15 +61,19 @@ class Adjusted:
     """The share of each gene's variance that its replicates show to be noise."""
     worth: np.ndarray
     """What each gene's samples are worth, as a share of what a normal gene's are."""
+    reliability: np.ndarray
+    """The share of each gene's variance that is not counting noise."""
     structure: Structure
-    rooted: bool
+    power: float
+    """Of the Box-Cox transformation."""
 
     @classmethod
-    def of(cls, experiment: Experiment, left_out: Collection[str] = ()) -> "Adjusted":
-        rooted = "square-root" not in left_out and wants_square_roots(experiment)
-        values, samples = experiment.values, experiment.sample_values
-        if rooted:
-            values, samples = np.sqrt(values), np.sqrt(samples.clip(min=0))
+    def of(
+        cls, experiment: Experiment, left_out: Collection[str] = (), regulators: np.ndarray | None = None
+    ) -> "Adjusted":
+        """A factor that one of the `regulators` causes is left in. By default any gene may be one."""
+        transform = BoxCox.none(experiment) if "square-root" in left_out else BoxCox.fit(experiment)
+        values, samples = transform(experiment.values), transform(experiment.sample_values)
         covariates = orthonormal(standardise(experiment.at_points(sample_covariates(experiment)))[0])
         levels, negligible = without(values, covariates), 1e-6 * values.std(axis=1)
         usable, structure = (
@@ -80,8 +81,9 @@ class Adjusted:
             Structure(len(covariates)),
         )
         if usable.sum() >= GENES_PER_FACTOR and "factors" not in left_out:
-            levels = levels.copy()
-            levels[usable], structure = _deflated(levels[usable], experiment, len(covariates))
+            levels, genes = levels.copy(), np.flatnonzero(usable)
+            candidates = np.isin(genes, genes if regulators is None else regulators)
+            levels[usable], structure = _deflated(levels[usable], candidates, experiment, len(covariates))
             usable &= levels.std(axis=1) > negligible
         spreads = np.where(usable, levels.std(axis=1), 1)
         if "outliers" not in left_out:
@@ -92,8 +94,9 @@ class Adjusted:
             spreads=spreads * experiment.values.std(axis=1) / values.std(axis=1),
             noise=replicate_noise(experiment, samples) / spreads**2 * ("replicates" not in left_out),
             worth=worth_of_sparse(values),
+            reliability=seen_share(values),
             structure=structure,
-            rooted=rooted,
+            power=transform.power,
         )
 
     @property
@@ -111,28 +114,34 @@ class Adjusted:
             "whitened": self.structure.whitened_away != 1,
             "copies_per_sample": self.structure.copies,
             "genes_without_evidence": len(self.levels) - len(self.usable),
-            "square_root": self.rooted,
+            "box_cox_power": self.power,
         }
 
 
-def _deflated(levels: np.ndarray, experiment: Experiment, lost: int) -> tuple[np.ndarray, Structure]:
+def _deflated(
+    levels: np.ndarray, candidates: np.ndarray, experiment: Experiment, lost: int
+) -> tuple[np.ndarray, Structure]:
     sample = evenly(np.arange(len(levels)), GENES_SAMPLED)
+    course = shared_course(standardise(levels[sample])[0], experiment, lost)
+    levels, lost = without(levels, course), lost + len(course)
     profiles = standardise(levels[sample])[0]
     copies = copies_per_sample(profiles, experiment)
+    # Once the course is out, the series differ enough for a regulator to be told from a trend.
+    if (
+        len(course)
+        and (left := residual_inflation(profiles, experiment, lost) / copies) <= INFLATION_BY_REGULATION
+    ):
+        return levels, Structure(lost, 0, copies, left)
 
     def inflation(values: np.ndarray, factors: np.ndarray) -> float:
         return Innovations.of(without(values, factors), experiment).inflation(lost + len(factors)) / copies
 
     factors = hidden_factors(profiles, experiment, lost, copies)
-    may_whiten = not experiment.is_time_series and len(levels) >= FEWEST_GENES_TO_WHITEN
-    if may_whiten and len(factors) > FEW_FACTORS and inflation(profiles, factors) > INFLATION_BY_REGULATION:
-        factors = factors[:0]
-    before = after = inflation(profiles, factors)
-    factors = moving_most(factors, profiles)
-    levels = without(levels, factors)
-    if may_whiten and before > INFLATION_BY_REGULATION:
-        levels = whitened(levels, sample, experiment, lost + len(factors), copies)
-        after = inflation(levels[sample], factors)
-    return levels, Structure(
-        lost + len(factors), len(factors), copies, after, before / after if after else 1.0
-    )
+    rest = Structure(lost, inflation=inflation(profiles, factors))
+    if rest.hidden_share() and not experiment.is_time_series:
+        # The factors were only the strongest of many overlapping patterns.
+        levels = whitened(levels, sample, experiment, lost, copies)
+        before, after = inflation(profiles, factors[:0]), inflation(levels[sample], factors[:0])
+        return levels, Structure(lost, 0, copies, after, before / after if after else 1.0)
+    factors = unmeasured(factors, levels, sample, candidates, experiment)
+    return without(levels, factors), Structure(lost + len(factors), len(factors), copies, rest.inflation)

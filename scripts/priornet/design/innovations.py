@@ -1,4 +1,4 @@
-"""What is new in each gene's next value, and how restless the typical pair of genes is."""
+"""What is new in each gene's next value, and the genomic inflation of these innovations."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ import numpy as np
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import standardise
 
+GENES_SAMPLED = 400
+"""What all genes share is learned from this many."""
 INFLATION_BY_REGULATION = 1.5
 """The inflation that regulation alone can cause: that of a hub which reaches two fifths of all genes."""
 
@@ -42,3 +44,17 @@ class Innovations:
         others = [self.new] if self.past is self.new else [self.new, self.past]
         median = max(float(np.median(np.square(self.new @ other.T))) for other in others)
         return median / float(by_chance(self.new.shape[1] - lost - len(others), 0.5))
+
+    def best_predictors(self) -> np.ndarray:
+        """(genes, few): the other genes that each one follows most closely; more where there are more rows."""
+        genes, rows = self.new.shape
+        closeness = np.abs(self.new @ self.past.T) - 2 * np.eye(genes)
+        return np.argsort(-closeness, axis=1, kind="stable")[:, : min(int(np.log(rows)), genes - 1)]
+
+    def residuals(self, predictors: np.ndarray) -> np.ndarray:
+        """What least squares on each gene's predictors leaves of its innovations."""
+        design = self.past[predictors]
+        gram = design @ design.transpose(0, 2, 1) + 1e-9 * np.eye(predictors.shape[1])
+        return self.new - np.einsum(
+            "gk,gkn->gn", np.linalg.solve(gram, design @ self.new[..., None])[..., 0], design
+        )

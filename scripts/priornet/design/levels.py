@@ -15,22 +15,6 @@ WINSORISING_ROUNDS = 8
 """Each round about halves an outlier that is so far out that it sets the spread."""
 
 
-def wants_square_roots(experiment: Experiment) -> bool:
-    """Whether the noise grows with the level, by Box and Cox's likelihood."""
-    values, (earlier, later) = experiment.values, experiment.rows
-    if values.min() < 0:
-        return False
-
-    def misfit(levels: np.ndarray) -> np.ndarray:
-        response, length = standardise(levels[:, later])
-        past = standardise(levels[:, earlier])[0] * experiment.is_time_series
-        return np.log(length) + np.log(1 + 1e-12 - np.einsum("ij,ij->i", response, past) ** 2) / 2
-
-    # The offset keeps zeros from deciding it.
-    roots = np.sqrt(values + values.mean(axis=1, keepdims=True) / 100)
-    return bool(np.mean(misfit(roots) + np.log(2 * roots[:, later]).mean(axis=1) - misfit(values)) < 0)
-
-
 def sample_covariates(experiment: Experiment) -> np.ndarray:
     """The sheet's, and for sparse counts what scaling leaves of depth: the share of zeros, and the mean level."""
     values = experiment.sample_values
@@ -38,6 +22,15 @@ def sample_covariates(experiment: Experiment) -> np.ndarray:
     if len(values) < FEWEST_GENES_FOR_DEPTH or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
         return experiment.design.adjustment
     return np.vstack([experiment.design.adjustment, lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
+
+
+def seen_share(values: np.ndarray) -> np.ndarray:
+    """Of each gene's values, those not tied at its lowest.
+
+    For Poisson counts of a level that varies as much as it is large, this is also the share of their variance
+    that is not counting noise: both are m / (1 + m) at a mean of m.
+    """
+    return ((values > values.min(axis=1, keepdims=True)).sum(axis=1) + 1) / values.shape[1]
 
 
 def worth_of_sparse(values: np.ndarray) -> np.ndarray:

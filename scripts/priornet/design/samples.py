@@ -23,7 +23,7 @@ def copies_per_sample(profiles: np.ndarray, experiment: Experiment) -> float:
 def whitened(
     levels: np.ndarray, sample: np.ndarray, experiment: Experiment, lost: int, copies: float
 ) -> np.ndarray:
-    """The levels with their strong patterns shrunk toward the median one, by the lowest power that calms them.
+    """With their strong patterns shrunk toward the median one, by the lowest power that ends the inflation.
 
     This is generalised least squares, with the samples' covariance learned from the genes. It is for steady
     states, since it mixes the samples.
@@ -38,10 +38,10 @@ def whitened(
     def shrunk(values: np.ndarray, power: float) -> np.ndarray:
         return values - values @ patterns.T * (1 - sizes**-power) @ patterns
 
-    calming = (
+    sufficient = (
         p
         for p in POWERS
         if Innovations.of(shrunk(levels[sample], p), experiment).inflation(lost)
         <= INFLATION_BY_REGULATION * copies
     )
-    return shrunk(levels, next(calming, POWERS[-1]))
+    return shrunk(levels, next(sufficient, POWERS[-1]))
