@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from priornet.design.box_cox import BoxCox
-from priornet.design.factors import GENES_PER_FACTOR, hidden_factors, residual_inflation, shared_course
+from priornet.design.course import course_excess, residual_inflation
+from priornet.design.factors import GENES_PER_FACTOR, hidden_factors
 from priornet.design.innovations import GENES_SAMPLED, INFLATION_BY_REGULATION, Innovations
 from priornet.design.levels import (
     replicate_noise,
     sample_covariates,
     seen_share,
-    winsorised,
     worth_of_sparse,
 )
 from priornet.design.measured_factors import unmeasured
+from priornet.design.outliers import without_outliers
 from priornet.design.samples import copies_per_sample, whitened
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import evenly, orthonormal, standardise, without, z_scores
@@ -34,6 +35,8 @@ class Structure:
     """What is left of it, beyond that of the copies."""
     whitened_away: float = 1.0
     """The factor by which whitening lowered the inflation."""
+    drivers: tuple[int, ...] = ()
+    """The genes that cause a factor, which therefore stays in the levels."""
 
     def worth(self, rows: int) -> float:
         """What a row is worth, as a share of an independent one."""
@@ -83,18 +86,22 @@ class Adjusted:
         if usable.sum() >= GENES_PER_FACTOR and "factors" not in left_out:
             levels, genes = levels.copy(), np.flatnonzero(usable)
             candidates = np.isin(genes, genes if regulators is None else regulators)
-            levels[usable], structure = _deflated(levels[usable], candidates, experiment, len(covariates))
+            levels[usable], structure = _deflated(
+                levels[usable], genes, candidates, experiment, len(covariates)
+            )
             usable &= levels.std(axis=1) > negligible
-        spreads = np.where(usable, levels.std(axis=1), 1)
+        spreads, seen = np.where(usable, levels.std(axis=1), 1), seen_share(values)
         if "outliers" not in left_out:
-            levels = without(winsorised(levels, experiment), covariates)
+            # A gene that is mostly unseen has only its high values, and whitening has shrunk the shared ones.
+            redescending = (seen > 0.5) & (structure.whitened_away == 1)
+            levels = without(without_outliers(levels, redescending, experiment), covariates)
         return cls(
             levels=z_scores(levels) * usable[:, None],
             sample_values=samples,
             spreads=spreads * experiment.values.std(axis=1) / values.std(axis=1),
             noise=replicate_noise(experiment, samples) / spreads**2 * ("replicates" not in left_out),
             worth=worth_of_sparse(values),
-            reliability=seen_share(values),
+            reliability=seen,
             structure=structure,
             power=transform.power,
         )
@@ -119,14 +126,14 @@ class Adjusted:
 
 
 def _deflated(
-    levels: np.ndarray, candidates: np.ndarray, experiment: Experiment, lost: int
+    levels: np.ndarray, genes: np.ndarray, candidates: np.ndarray, experiment: Experiment, lost: int
 ) -> tuple[np.ndarray, Structure]:
     sample = evenly(np.arange(len(levels)), GENES_SAMPLED)
-    course = shared_course(standardise(levels[sample])[0], experiment, lost)
-    levels, lost = without(levels, course), lost + len(course)
+    course, excess = course_excess(standardise(levels[sample])[0], experiment, lost)
+    levels, lost = levels - excess * levels @ course.T @ course, lost + int(excess * len(course))
     profiles = standardise(levels[sample])[0]
     copies = copies_per_sample(profiles, experiment)
-    # Once the course is out, the series differ enough for a regulator to be told from a trend.
+    # With the course shrunk, the series differ enough for a regulator to be told from a trend.
     if (
         len(course)
         and (left := residual_inflation(profiles, experiment, lost) / copies) <= INFLATION_BY_REGULATION
@@ -138,10 +145,14 @@ def _deflated(
 
     factors = hidden_factors(profiles, experiment, lost, copies)
     rest = Structure(lost, inflation=inflation(profiles, factors))
-    if rest.hidden_share() and not experiment.is_time_series:
+    # The samples' covariance is learned from the genes, so they must be many.
+    may_whiten = not experiment.is_time_series and len(levels) > min(levels.shape[1], GENES_SAMPLED)
+    if may_whiten and rest.hidden_share():
         # The factors were only the strongest of many overlapping patterns.
         levels = whitened(levels, sample, experiment, lost, copies)
         before, after = inflation(profiles, factors[:0]), inflation(levels[sample], factors[:0])
         return levels, Structure(lost, 0, copies, after, before / after if after else 1.0)
-    factors = unmeasured(factors, levels, sample, candidates, experiment)
-    return without(levels, factors), Structure(lost + len(factors), len(factors), copies, rest.inflation)
+    factors, drivers = unmeasured(factors, levels, sample, candidates, experiment)
+    return without(levels, factors), Structure(
+        lost + len(factors), len(factors), copies, rest.inflation, drivers=tuple(genes[drivers].tolist())
+    )

@@ -33,7 +33,7 @@ class BoxCox:
         # Values that are tied at the floor, as zero counts are, have no density.
         untied = experiment.measurable & ((values <= own).sum(axis=1) <= 1)
         genes = evenly(np.flatnonzero(untied), GENES_SAMPLED)
-        if not len(genes):
+        if untied.sum() <= (experiment.measurable & ~untied).sum():
             return cls(own)
         predictors = Innovations.of(values[genes], experiment).best_predictors()
         fits = []

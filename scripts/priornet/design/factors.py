@@ -8,27 +8,13 @@ import numpy as np
 
 from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
 from priornet.model.experiment import Experiment
-from priornet.model.vectors import orthonormal, standardise, without
+from priornet.model.vectors import without
 
 GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4
 """With fewer, a factor would fit noise and single genes."""
 LEFT_IN_TIME_SERIES = 1.2
 """The inflation that may stay once there are factors. A hub causes less of it there, and a factor does more harm."""
 ROUNDS = 12
-
-
-def shared_course(profiles: np.ndarray, experiment: Experiment, lost: int) -> np.ndarray:
-    """(times, points): an effect of each time, if the series run so alike that this causes inflation."""
-    if experiment.times is None:
-        return profiles[:0]
-    times, counts = np.unique(experiment.times, return_counts=True)
-    course = (experiment.times == times[counts > 1, None]).astype(float)
-    course = orthonormal(standardise(course)[0])
-    if len(course) * SAMPLES_PER_FACTOR > profiles.shape[1] - lost:
-        return profiles[:0]
-    before = Innovations.of(profiles, experiment).inflation(lost)
-    after = Innovations.of(without(profiles, course), experiment).inflation(lost + len(course))
-    return course if before > INFLATION_BY_REGULATION * after else profiles[:0]
 
 
 def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copies: float) -> np.ndarray:
@@ -61,11 +47,3 @@ def _robust_loadings(correlations: np.ndarray, axes: np.ndarray) -> np.ndarray:
 def _bounded(residuals: np.ndarray) -> np.ndarray:
     bound = 2 * np.median(np.abs(residuals[::7]))  # Huber's 1.35 standard deviations, from a sample of rows
     return residuals.clip(-bound, bound)
-
-
-def residual_inflation(profiles: np.ndarray, experiment: Experiment, lost: int) -> float:
-    """What is left once other genes' past has predicted each gene. That cannot foresee a hidden factor's moves."""
-    innovations = Innovations.of(profiles, experiment)
-    predictors = innovations.best_predictors()
-    left = standardise(innovations.residuals(predictors))[0]
-    return Innovations(left, left).inflation(lost + predictors.shape[1])

@@ -1,7 +1,5 @@
 """Expression on a scale on which a regression can be believed."""
 
-from statistics import NormalDist
-
 import numpy as np
 
 from priornet.model.experiment import Experiment
@@ -11,8 +9,6 @@ SPARSE_SHARE = 0.1
 """Of the values, tied at their genes' lowest, from which the number of genes seen is a covariate."""
 FEWEST_GENES_FOR_DEPTH = 100
 """Among fewer, the share of zeros is the genes' own doing."""
-WINSORISING_ROUNDS = 8
-"""Each round about halves an outlier that is so far out that it sets the spread."""
 
 
 def sample_covariates(experiment: Experiment) -> np.ndarray:
@@ -40,28 +36,6 @@ def worth_of_sparse(values: np.ndarray) -> np.ndarray:
     """
     seen = (values > values.min(axis=1, keepdims=True)).mean(axis=1).clip(1e-9, 0.5)
     return np.sqrt(np.minimum(3 / (1 / (seen * (1 - seen)) - 3), 1))
-
-
-def winsorised(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
-    """Outliers pulled in to where the largest of as many normal values would lie.
-
-    A value is a response, and no outlier, in a perturbed sample, or where the time before or after bears it out.
-    """
-    reach = NormalDist().inv_cdf(1 - 0.25 / levels.shape[1])
-    lowest, highest = np.full(levels.shape, np.inf), np.full(levels.shape, -np.inf)
-    if experiment.is_time_series:
-        earlier, later = experiment.rows
-        for points, neighbours in ((earlier, later), (later, earlier)):
-            lowest[:, points] = np.minimum(lowest[:, points], levels[:, neighbours])
-            highest[:, points] = np.maximum(highest[:, points], levels[:, neighbours])
-    perturbed = experiment.perturbed[:, 1]
-    lowest[:, perturbed], highest[:, perturbed] = -np.inf, np.inf
-    for _ in range(WINSORISING_ROUNDS):
-        centre, spread = levels.mean(axis=1, keepdims=True), levels.std(axis=1, keepdims=True)
-        levels = levels.clip(
-            np.minimum(centre - reach * spread, lowest), np.maximum(centre + reach * spread, highest)
-        )
-    return levels
 
 
 def replicate_noise(experiment: Experiment, samples: np.ndarray) -> np.ndarray:

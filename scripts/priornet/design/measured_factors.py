@@ -13,19 +13,22 @@ def unmeasured(
     sample: np.ndarray,
     candidates: np.ndarray,
     experiment: Experiment,
-) -> np.ndarray:
-    """The factors of `levels[sample]`, less the directions that single genes among the `candidates` drive."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The factors of `levels[sample]`, less the directions that single genes among the `candidates` drive.
+
+    Also those genes.
+    """
     if not len(factors):
-        return factors
+        return factors, np.empty(0, int)
     basis, innovations = orthonormal(factors), Innovations.of(levels, experiment)
     loadings = standardise(levels[sample])[0] @ basis.T
     moves = loadings.T @ innovations.new[sample] if experiment.is_time_series else basis
     leaders = _leaders(innovations.past @ orthonormal(moves).T)
-    drivers = innovations.past[leaders[candidates[leaders]]]
+    drivers = leaders[candidates[leaders]]
     if not len(drivers):
-        return factors
-    driven = np.linalg.lstsq(moves.T, drivers.T)[0]
-    return np.linalg.svd(driven)[0][:, len(drivers) :].T @ basis
+        return factors, np.empty(0, int)
+    driven = np.linalg.lstsq(moves.T, innovations.past[drivers].T)[0]
+    return np.linalg.svd(driven)[0][:, len(drivers) :].T @ basis, drivers
 
 
 def _leaders(correlations: np.ndarray) -> np.ndarray:
