@@ -36,7 +36,9 @@ def test_the_sampler_equals_enumeration_of_its_models(monkeypatch, stored):
     data = load_dataset(study.expression, study.samples).data
     adjusted = Adjusted.of(data.experiment)
     regression = Regression.of(
-        Rows(data, adjusted.levels, Dynamics(measurement=0.4, pulse=5)), True, adjusted
+        Rows(data, adjusted.levels, Dynamics(measurement=0.4, pulse=5, push_odds=0.2, push_size=1.5)),
+        True,
+        adjusted,
     )
     fit, log_odds = Fit(np.array([0.4, 0.3, 0.2, 0.1]), 0.6, 1), np.array([-1, 0.5, -2, -np.inf])
     found = regression.evidence(3, np.exp(log_odds), fit, 400_000, kernel_state(0))
@@ -48,15 +50,13 @@ def test_the_sampler_equals_enumeration_of_its_models(monkeypatch, stored):
     for *shapes, first, second in models:
         effects = [(shape, gene) for gene, shape in enumerate(shapes) if shape >= 0]
         design = [0.6 * columns[4 * shape + gene] for shape, gene in effects]
-        design = np.reshape(
-            [*design, *evidence.PUSH_SIZE * columns[16:][[first, second]]], (-1, len(response))
-        )
+        design = np.reshape([*design, *1.5 * columns[16:][[first, second]]], (-1, len(response)))
         covariance = np.eye(len(response)) + design.T @ design
         score = -np.linalg.slogdet(covariance)[1] / 2 - 27 / 2 * np.log(
             response @ np.linalg.solve(covariance, response)
         )
         score += sum(log_odds[gene] + np.log(fit.shapes[shape]) for shape, gene in effects)
-        scores.append(score + (first + second) * np.log(evidence.PUSH_ODDS))
+        scores.append(score + (first + second) * np.log(0.2))
     expected = np.exp(scores - logsumexp(scores)) @ (np.array(models)[:, :3] >= 0)
     np.testing.assert_allclose(expit(log_odds + found.log_factors)[:3], expected, atol=0.01)
 
@@ -79,8 +79,8 @@ def test_steps_spent_on_the_contenders_give_the_probabilities_of_a_long_walk_ove
         return np.array([one.inclusion for one in found])
 
     focused = np.mean([probabilities(500, seed) for seed in range(50)], axis=0)
-    monkeypatch.setattr(focus, "FEWEST_WIDE_STEPS", 20_000)
-    expected = probabilities(20_000, 0)
+    monkeypatch.setattr(focus, "FEWEST_WIDE_STEPS", 80_000)
+    expected = probabilities(80_000, 0)
     assert (expected > 0.5).sum() >= 10
     np.testing.assert_allclose(focused, expected, atol=0.06)
     assert focused.sum() == pytest.approx(expected.sum(), rel=0.05)

@@ -11,7 +11,6 @@ from priornet.regression.adaptive.focus import average_models
 from priornet.regression.adaptive.gibbs import Candidates, multiply
 from priornet.regression.adaptive.rows import Rows
 
-PUSH_SIZE, PUSH_ODDS = 1.5, 0.2
 FORCED_ODDS = 1e30
 
 
@@ -110,8 +109,10 @@ class Regression:
             projected[1:],
             self.squares - np.einsum("ij,ij->j", projected[1:], projected[1:]),
             projected[0],
-            np.repeat([fit.effect_size**-2 / power, PUSH_SIZE**-2 / power], [effects, pushes]),
-            np.append(np.outer(fit.shapes, odds), np.full(pushes, PUSH_ODDS)),
+            np.repeat(
+                [fit.effect_size**-2 / power, self.rows.dynamics.push_size**-2 / power], [effects, pushes]
+            ),
+            np.append(np.outer(fit.shapes, odds), np.full(pushes, self.rows.dynamics.push_odds)),
             self.rivals,
         )
         # No fit counts as closer than the replicates agree.

@@ -26,6 +26,10 @@ class Dynamics:
     """Whether to ignore the lengths of the gaps."""
     pulse: float | None = None
     """Until what time each series may push genes from outside."""
+    push_odds: float = 1.0
+    """Those of a push on one gene in one series."""
+    push_size: float = 1.0
+    """Its standard deviation, in units of the noise."""
 
 
 @dataclass(frozen=True)

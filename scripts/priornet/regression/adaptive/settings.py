@@ -10,17 +10,11 @@ from priornet.model.dataset import Dataset
 from priornet.regression.adaptive.best_models import BestModels, Residuals
 from priornet.regression.adaptive.dynamics_fit import fit_dynamics
 from priornet.regression.adaptive.evidence import Evidence, Fit, Regression
-from priornet.regression.adaptive.rows import Dynamics, Rows
+from priornet.regression.adaptive.rows import THRESHOLDS, Dynamics, Rows
 from priornet.regression.adaptive.tempering import decoy_inflation, median_inflation
 
-SHAPES = np.array([3, 1, 1, 1]) / 6
-"""The shares of the linear effect and the three saturating ones, before the data."""
 MOST_PAIRS_WITH_SHAPES = 250_000
 """Shapes take four times as long, and on real genomes they gain nothing."""
-TARGETS_BEHIND_SHAPES, EDGES_BEHIND_EFFECT_SIZE = 10, 2
-"""What the starting values are worth."""
-USUAL_INFLATION = 1.5
-"""Of a time series, until its decoys are measured."""
 INFLATION_POWER = 0.7
 """Weak true regulators inflate the statistics too, so only this power of the inflation is misfit."""
 
@@ -37,10 +31,8 @@ class Settings:
         rows = Rows(data, adjusted.levels, Dynamics(even="gaps" in left_out))
         pairs = len(data.regulators) * len(data.genes)
         saturating = "saturation" not in left_out and pairs <= MOST_PAIRS_WITH_SHAPES
-        misfit = USUAL_INFLATION if data.experiment.is_time_series and "tempering" not in left_out else 1
-        fit = Fit(
-            SHAPES if saturating else np.ones(1), power=_likelihood_power(adjusted.structure, rows, misfit)
-        )
+        shapes = 1 + len(THRESHOLDS) * saturating
+        fit = Fit(np.full(shapes, 1 / shapes), power=_likelihood_power(adjusted.structure, rows, 1))
         return cls(Regression.of(rows, saturating, adjusted), fit)
 
     def refitted(self, targets: np.ndarray, found: list[Evidence], left_out: Collection[str]) -> "Settings":
@@ -52,7 +44,7 @@ class Settings:
         by_shape = inclusion[:, : regression.slopes.size].reshape(len(targets), *regression.slopes.shape)
         edges = by_shape.sum(axis=1)
         if len(fit.shapes) > 1:
-            counts = (by_shape * (edges[:, None] > 0.5)).sum(axis=(0, 2)) + TARGETS_BEHIND_SHAPES * SHAPES
+            counts = (by_shape * (edges[:, None] > 0.5)).sum(axis=(0, 2)) + 1  # Laplace's rule
             fit = replace(fit, shapes=counts / counts.sum())
         if "effect-size" not in left_out:
             coefficients = np.array([one.coefficients for one in found])
@@ -82,7 +74,8 @@ def _likelihood_power(structure: Structure, rows: Rows, misfit: float) -> float:
 
 def _effect_size(fit: Fit, edges: np.ndarray, coefficients: np.ndarray, residuals: Residuals) -> float:
     """The posterior's mean square, of which its variance is most where the data are few."""
-    squares = np.minimum(np.square(coefficients) / residuals.variances[:, None], 100)
+    # A copy of a gene fits it exactly, and would outweigh all other edges.
+    squares = np.minimum(np.square(coefficients) / residuals.variances[:, None], residuals.freedom[:, None])
     squares += 1 / (fit.power * residuals.freedom[:, None] + fit.effect_size**-2)
-    total = (edges * squares).sum() + EDGES_BEHIND_EFFECT_SIZE * Fit.effect_size**2
-    return float(np.sqrt(total / (edges.sum() + EDGES_BEHIND_EFFECT_SIZE)))
+    total = (edges * squares).sum() + Fit.effect_size**2  # the start counts as an edge
+    return float(np.sqrt(total / (edges.sum() + 1)))

@@ -3,10 +3,9 @@
 import numpy as np
 
 from priornet.design.innovations import by_chance
-from priornet.model.vectors import evenly
+from priornet.model.vectors import evenly, without
 from priornet.regression.adaptive.best_models import BestModels, Residuals
 
-QUANTILE = 0.99
 SHIFTS, MOST_DECOYS = 4, 200
 
 
@@ -14,7 +13,9 @@ def median_inflation(models: BestModels, residuals: Residuals) -> float:
     """The median test statistic of any gene, relative to what a model that holds every cause would leave."""
     rows = models.regression.rows
     genes = evenly(np.flatnonzero(rows.levels.any(axis=1)), MOST_DECOYS)
-    return _quantile(models, residuals, rows.effects(genes, False)[0], 0.5)
+    # With few samples, many models still lack a hub that reaches most genes. That is no misfit.
+    drivers = rows.effects(np.array(models.regression.adjusted.structure.drivers, int), False)[0]
+    return _quantile(models, residuals, without(rows.effects(genes, False)[0], drivers), 0.5)
 
 
 def decoy_inflation(models: BestModels, residuals: Residuals) -> float:
@@ -29,7 +30,8 @@ def decoy_inflation(models: BestModels, residuals: Residuals) -> float:
     starts = np.flatnonzero(np.diff(experiment.series[experiment.rows[0]])) + 1
     shifts = starts[:SHIFTS] if len(starts) else np.arange(1, SHIFTS + 1) * count // (SHIFTS + 1)
     decoys = np.vstack([np.roll(profiles, shift, axis=1) for shift in shifts]) * rows.gain
-    return _quantile(models, residuals, decoys, QUANTILE)
+    # It is the best of the false regulators that competes with a true one.
+    return _quantile(models, residuals, decoys, 1 - 1 / (len(profiles) + 1))
 
 
 def _quantile(models: BestModels, residuals: Residuals, columns: np.ndarray, quantile: float) -> float:
