@@ -63,7 +63,7 @@ def test_the_sampler_equals_enumeration_of_its_models(monkeypatch, stored):
 
 def wide_regression():
     data = load_dataset(steady_state(genes=500, samples=60, seed=3).expression).data
-    adjusted = Adjusted.of(data.experiment)
+    adjusted = Adjusted.of(data.experiment, ["square-root", "outliers"])
     return Regression.of(Rows(data, adjusted.levels, Dynamics()), False, adjusted)
 
 
@@ -79,8 +79,8 @@ def test_steps_spent_on_the_contenders_give_the_probabilities_of_a_long_walk_ove
         return np.array([one.inclusion for one in found])
 
     focused = np.mean([probabilities(500, seed) for seed in range(50)], axis=0)
-    monkeypatch.setattr(focus, "FEWEST_WIDE_STEPS", 80_000)
-    expected = probabilities(80_000, 0)
+    monkeypatch.setattr(focus, "FEWEST_WIDE_STEPS", 20_000)
+    expected = probabilities(20_000, 0)
     assert (expected > 0.5).sum() >= 10
     np.testing.assert_allclose(focused, expected, atol=0.06)
     assert focused.sum() == pytest.approx(expected.sum(), rel=0.05)

@@ -8,7 +8,7 @@ import numpy as np
 
 from priornet.design.box_cox import BoxCox
 from priornet.design.course import course_excess, residual_inflation
-from priornet.design.factors import GENES_PER_FACTOR, hidden_factors
+from priornet.design.factors import GENES_PER_FACTOR, hidden_factors, moving_most
 from priornet.design.innovations import GENES_SAMPLED, INFLATION_BY_REGULATION, Innovations
 from priornet.design.levels import (
     replicate_noise,
@@ -153,6 +153,7 @@ def _deflated(
         before, after = inflation(profiles, factors[:0]), inflation(levels[sample], factors[:0])
         return levels, Structure(lost, 0, copies, after, before / after if after else 1.0)
     factors, drivers = unmeasured(factors, levels, sample, candidates, experiment)
+    factors = moving_most(factors, profiles)
     return without(levels, factors), Structure(
         lost + len(factors), len(factors), copies, rest.inflation, drivers=tuple(genes[drivers].tolist())
     )

@@ -8,13 +8,15 @@ import numpy as np
 
 from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
 from priornet.model.experiment import Experiment
-from priornet.model.vectors import without
+from priornet.model.vectors import orthonormal, without
 
 GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4
 """With fewer, a factor would fit noise and single genes."""
 LEFT_IN_TIME_SERIES = 1.2
 """The inflation that may stay once there are factors. A hub causes less of it there, and a factor does more harm."""
-ROUNDS = 12
+ROUNDS, TURNS = 12, 50
+LEAST_EVEN = 0.08
+"""The lower tertile of the squared loadings over their mean: 0.19 for normal loadings, and near 0 for a hub's."""
 
 
 def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copies: float) -> np.ndarray:
@@ -32,6 +34,25 @@ def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copi
     if inflation[0] <= INFLATION_BY_REGULATION * min(inflation):
         return fits[0]
     return next(fit for fit, value in zip(fits, inflation, strict=True) if value <= allowed * min(inflation))
+
+
+def moving_most(factors: np.ndarray, profiles: np.ndarray) -> np.ndarray:
+    """Without those that leave a third of the genes alone, as a hub at the top of a cascade does.
+
+    Varimax first turns the factors so that each moves as few genes as it can.
+    """
+    if not len(factors):
+        return factors
+    basis = orthonormal(factors)
+    loadings, scores = np.linalg.qr(profiles @ basis.T)
+    turn = np.eye(loadings.shape[1])
+    for _ in range(TURNS):
+        turned = loadings @ turn
+        left, _, right = np.linalg.svd(loadings.T @ (turned**3 - turned * np.mean(turned**2, axis=0)))
+        turn = left @ right
+    squares = np.square(loadings @ turn)
+    even = np.quantile(squares, 1 / 3, axis=0) > LEAST_EVEN * squares.mean(axis=0)
+    return turn.T[even] @ scores @ basis
 
 
 def _robust_loadings(correlations: np.ndarray, axes: np.ndarray) -> np.ndarray:

@@ -2,22 +2,23 @@
 
 import numpy as np
 
+from priornet.design.factors import GENES_PER_FACTOR
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import standardise
 
 SPARSE_SHARE = 0.1
 """Of the values, tied at their genes' lowest, from which the number of genes seen is a covariate."""
-FEWEST_GENES_FOR_DEPTH = 100
-"""Among fewer, the share of zeros is the genes' own doing."""
 
 
 def sample_covariates(experiment: Experiment) -> np.ndarray:
     """The sheet's, and for sparse counts what scaling leaves of depth: the share of zeros, and the mean level."""
     values = experiment.sample_values
     lowest = values == values.min(axis=1, keepdims=True)
-    if len(values) < FEWEST_GENES_FOR_DEPTH or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
+    depth = np.vstack([lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
+    # These come from the genes, as factors do, and among few they are the genes' own doing.
+    if len(values) < len(depth) * GENES_PER_FACTOR or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
         return experiment.design.adjustment
-    return np.vstack([experiment.design.adjustment, lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
+    return np.vstack([experiment.design.adjustment, depth])
 
 
 def seen_share(values: np.ndarray) -> np.ndarray:
