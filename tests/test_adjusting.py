@@ -132,3 +132,14 @@ def test_the_reliability_of_sparse_counts_follows_what_they_keep_of_the_levels()
     kept = np.mean(found.levels * adjusted(study).levels, axis=1) ** 2
     assert np.corrcoef(found.reliability, kept)[0, 1] > 0.9
     assert (adjusted(study).reliability == 1).all()
+
+
+def test_sparse_cells_in_which_any_gene_may_regulate_give_few_false_edges():
+    false = []
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        weights = np.triu(random_network(150, 150, rng))
+        study = Study.of(structural_samples(weights, 500, rng, measurement_noise=0.3), weights)
+        edges = by_pair(infer(nuisances.single_cell_counts(study, rng), scale="counts"))
+        false.append(edges.selected.drop(by_pair(study.truth()).index, errors="ignore").sum())
+    assert np.mean(false) <= 2 * 150 / 100

@@ -1,7 +1,7 @@
 """The levels that priornet's own methods regress: without covariates, hidden factors and outliers."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,8 @@ class Structure:
     """The factor by which whitening lowered the inflation."""
     drivers: tuple[int, ...] = ()
     """The genes that cause a factor, which therefore stays in the levels."""
+    unseen: float = 0.0
+    """The share of the values that are tied at their gene's lowest, as zero counts are."""
 
     def worth(self, rows: int) -> float:
         """What a row is worth, as a share of an independent one."""
@@ -46,10 +48,12 @@ class Structure:
         """The share of the genes' dependence that neither regulation nor a few factors account for.
 
         A regression's residuals show it best, unless regulators stood in for the hidden causes there.
+        Counting noise masks the inflation, and makes a hidden cause of any regulator whose reads are too few.
         """
         inflation = max(residual_inflation, self.inflation / INFLATION_BY_REGULATION)
         return max(
-            0.0, 1 - INFLATION_BY_REGULATION / max(inflation * self.whitened_away, INFLATION_BY_REGULATION)
+            self.unseen**2,
+            1 - INFLATION_BY_REGULATION / max(inflation * self.whitened_away, INFLATION_BY_REGULATION),
         )
 
 
@@ -102,7 +106,7 @@ class Adjusted:
             noise=replicate_noise(experiment, samples) / spreads**2 * ("replicates" not in left_out),
             worth=worth_of_sparse(values),
             reliability=seen,
-            structure=structure,
+            structure=replace(structure, unseen=float((1 - seen[usable]).sum() / max(usable.sum(), 1))),
             power=transform.power,
         )
 
