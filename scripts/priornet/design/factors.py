@@ -1,7 +1,7 @@
 """Hidden factors: unmeasured causes, such as a batch or a growth rate, that move most genes at once.
 
-The genes' correlations are split into a part of low rank and a sparse rest. The rank is the lowest that calms
-the typical pair about as well as any does. Taking out an ordinary hub calms nothing, so it is not taken for a factor.
+The genes' correlations are split into a part of low rank and a sparse rest. The rank is the lowest that brings
+the genomic inflation about as low as any does. Taking out an ordinary hub leaves it as it was.
 """
 
 import numpy as np
@@ -10,7 +10,6 @@ from priornet.design.innovations import INFLATION_BY_REGULATION, Innovations
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import orthonormal, without
 
-RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20)
 GENES_PER_FACTOR, SAMPLES_PER_FACTOR = 20, 4
 """With fewer, a factor would fit noise and single genes."""
 LEFT_IN_TIME_SERIES = 1.2
@@ -25,10 +24,12 @@ def hidden_factors(profiles: np.ndarray, experiment: Experiment, lost: int, copi
     most = min(len(profiles) / GENES_PER_FACTOR, (profiles.shape[1] / copies - lost) / SAMPLES_PER_FACTOR)
     fits, inflation = [profiles[:0]], [Innovations.of(profiles, experiment).inflation(lost)]
     allowed = LEFT_IN_TIME_SERIES if experiment.is_time_series else INFLATION_BY_REGULATION
-    for rank in RANKS:
-        if rank > most or min(inflation) <= allowed * copies:
+    correlations = (profiles @ profiles.T).astype(np.float32)
+    axes = np.linalg.eigh(_bounded(correlations))[1]
+    for rank in range(1, int(most) + 1):
+        if min(inflation) <= allowed * copies:
             break
-        fits.append(_robust_factors(profiles, rank))
+        fits.append(_robust_loadings(correlations, axes[:, -rank:]).T @ profiles)
         inflation.append(Innovations.of(without(profiles, fits[-1]), experiment).inflation(lost + rank))
     if inflation[0] <= INFLATION_BY_REGULATION * min(inflation):
         return fits[0]
@@ -54,15 +55,14 @@ def moving_most(factors: np.ndarray, profiles: np.ndarray) -> np.ndarray:
     return turn.T[even] @ scores @ basis
 
 
-def _robust_factors(profiles: np.ndarray, rank: int) -> np.ndarray:
-    """Loadings that fit the correlations under Huber's loss, which leaves the few large ones unexplained."""
-    correlations = (profiles @ profiles.T).astype(np.float32)
-    fitted, axes = np.zeros_like(correlations), np.linalg.eigh(_bounded(correlations))[1][:, -rank:]
+def _robust_loadings(correlations: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """Those that fit the correlations under Huber's loss, which leaves the few large ones unexplained."""
+    fitted = np.zeros_like(correlations)
     for _ in range(ROUNDS):
         winsorised = fitted + _bounded(correlations - fitted)
         axes = np.linalg.qr(winsorised @ axes)[0]
         fitted = axes @ (axes.T @ winsorised @ axes) @ axes.T
-    return axes.T @ profiles
+    return axes
 
 
 def _bounded(residuals: np.ndarray) -> np.ndarray:

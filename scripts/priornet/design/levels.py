@@ -1,43 +1,33 @@
 """Expression on a scale on which a regression can be believed."""
 
-from statistics import NormalDist
-
 import numpy as np
 
+from priornet.design.factors import GENES_PER_FACTOR
 from priornet.model.experiment import Experiment
 from priornet.model.vectors import standardise
 
 SPARSE_SHARE = 0.1
 """Of the values, tied at their genes' lowest, from which the number of genes seen is a covariate."""
-FEWEST_GENES_FOR_DEPTH = 100
-"""Among fewer, the share of zeros is the genes' own doing."""
-WINSORISING_ROUNDS = 8
-"""Each round about halves an outlier that is so far out that it sets the spread."""
-
-
-def wants_square_roots(experiment: Experiment) -> bool:
-    """Whether the noise grows with the level, by Box and Cox's likelihood."""
-    values, (earlier, later) = experiment.values, experiment.rows
-    if values.min() < 0:
-        return False
-
-    def misfit(levels: np.ndarray) -> np.ndarray:
-        response, length = standardise(levels[:, later])
-        past = standardise(levels[:, earlier])[0] * experiment.is_time_series
-        return np.log(length) + np.log(1 + 1e-12 - np.einsum("ij,ij->i", response, past) ** 2) / 2
-
-    # The offset keeps zeros from deciding it.
-    roots = np.sqrt(values + values.mean(axis=1, keepdims=True) / 100)
-    return bool(np.mean(misfit(roots) + np.log(2 * roots[:, later]).mean(axis=1) - misfit(values)) < 0)
 
 
 def sample_covariates(experiment: Experiment) -> np.ndarray:
     """The sheet's, and for sparse counts what scaling leaves of depth: the share of zeros, and the mean level."""
     values = experiment.sample_values
     lowest = values == values.min(axis=1, keepdims=True)
-    if len(values) < FEWEST_GENES_FOR_DEPTH or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
+    depth = np.vstack([lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
+    # These come from the genes, as factors do, and among few they are the genes' own doing.
+    if len(values) < len(depth) * GENES_PER_FACTOR or lowest.mean() - 1 / values.shape[1] < SPARSE_SHARE:
         return experiment.design.adjustment
-    return np.vstack([experiment.design.adjustment, lowest.mean(axis=0), standardise(values)[0].mean(axis=0)])
+    return np.vstack([experiment.design.adjustment, depth])
+
+
+def seen_share(values: np.ndarray) -> np.ndarray:
+    """Of each gene's values, those not tied at its lowest.
+
+    For Poisson counts of a level that varies as much as it is large, this is also the share of their variance
+    that is not counting noise: both are m / (1 + m) at a mean of m.
+    """
+    return ((values > values.min(axis=1, keepdims=True)).sum(axis=1) + 1) / values.shape[1]
 
 
 def worth_of_sparse(values: np.ndarray) -> np.ndarray:
@@ -47,28 +37,6 @@ def worth_of_sparse(values: np.ndarray) -> np.ndarray:
     """
     seen = (values > values.min(axis=1, keepdims=True)).mean(axis=1).clip(1e-9, 0.5)
     return np.sqrt(np.minimum(3 / (1 / (seen * (1 - seen)) - 3), 1))
-
-
-def winsorised(levels: np.ndarray, experiment: Experiment) -> np.ndarray:
-    """Outliers pulled in to where the largest of as many normal values would lie.
-
-    A value is a response, and no outlier, in a perturbed sample, or where the time before or after bears it out.
-    """
-    reach = NormalDist().inv_cdf(1 - 0.25 / levels.shape[1])
-    lowest, highest = np.full(levels.shape, np.inf), np.full(levels.shape, -np.inf)
-    if experiment.is_time_series:
-        earlier, later = experiment.rows
-        for points, neighbours in ((earlier, later), (later, earlier)):
-            lowest[:, points] = np.minimum(lowest[:, points], levels[:, neighbours])
-            highest[:, points] = np.maximum(highest[:, points], levels[:, neighbours])
-    perturbed = experiment.perturbed[:, 1]
-    lowest[:, perturbed], highest[:, perturbed] = -np.inf, np.inf
-    for _ in range(WINSORISING_ROUNDS):
-        centre, spread = levels.mean(axis=1, keepdims=True), levels.std(axis=1, keepdims=True)
-        levels = levels.clip(
-            np.minimum(centre - reach * spread, lowest), np.maximum(centre + reach * spread, highest)
-        )
-    return levels
 
 
 def replicate_noise(experiment: Experiment, samples: np.ndarray) -> np.ndarray:
