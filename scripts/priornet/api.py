@@ -35,6 +35,7 @@ TABLES = {
     "expression",
     "signatures",
     "samples",
+    "genotypes",
     "regulators",
     "prior",
     "known",

@@ -44,6 +44,7 @@ class DatasetConfig(Reading):
     expression: ExpressionTable | None = None
     signatures: Signatures | None = None
     samples: SamplesTable | None = None
+    genotypes: TableConfig | None = None
     organism: Annotated[str, AfterValidator(_known_organism), Field(examples=list(ORGANISMS))] | None = None
     regulators: RegulatorsTable | None = None
     prior: PairsTable | None = None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from priornet.loading.expression import read_expression
+from priornet.loading.genotypes import read_genotypes
 from priornet.loading.pairs import Pairs, read_pairs
 from priornet.loading.read_knowledge import KnowledgeTables, read_knowledge
 from priornet.model.dataset import Dataset
@@ -51,6 +52,7 @@ def load_dataset(
     tfs: Any = None,
     signatures: Any = None,
     notes: Iterable[str] = (),
+    genotypes: Any = None,
     **reading: Any,
 ) -> Loaded:
     """`aliases`, `tfs` and `notes` are the organism's, and the rest the config's keys. Each file is read once."""
@@ -87,6 +89,10 @@ def load_dataset(
     symbols = index.symbols(measured.expression.source, audit)
     experiment = replace(experiment, symbols=symbols, perturbed=read_perturbed(experiment, index, audit))
     data, features = Dataset(experiment, *read_knowledge(given, index, audit)), {}
+    if genotypes is not None:
+        with audit.collecting():
+            markers = read_genotypes(open_table(genotypes, "genotypes", audit), experiment, audit)
+            data = replace(data, genotypes=markers)
     for name, table in (evidence or {}).items():
         with audit.collecting():
             features[name] = read_pairs(open_table(table, name, audit), index, "scores", audit)

@@ -24,6 +24,7 @@ class Size:
     regulators: int
     samples: int
     time_series: bool
+    markers: int = 0
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Dataset:
     experiment: Experiment
     regulators: np.ndarray  # indices of genes, ascending
     knowledge: Knowledge = field(default_factory=Knowledge)
+    genotypes: np.ndarray | None = None  # (markers, points)
 
     @property
     def genes(self) -> list[str]:
@@ -57,8 +59,8 @@ class Dataset:
 
     @property
     def size(self) -> Size:
-        points = len(self.experiment.series)
-        return Size(len(self.genes), len(self.regulators), points, self.experiment.is_time_series)
+        points, markers = len(self.experiment.series), 0 if self.genotypes is None else len(self.genotypes)
+        return Size(len(self.genes), len(self.regulators), points, self.experiment.is_time_series, markers)
 
     @cached_property
     def slot(self) -> np.ndarray:

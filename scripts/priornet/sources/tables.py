@@ -141,6 +141,7 @@ TABLES = {
     "brem2005/expression": _yeast("yeast_expression.brem_expression", *_BREM, "yeast-tfs"),
     "brem2005/small": _yeast("yeast_expression.brem_expression", *_BREM, "yeast-tfs", arguments=(30, 90)),
     "brem2005/all-genes": _yeast("yeast_expression.brem_all_genes", *_BREM),
+    "brem2005/genotypes": _reader("yeast_expression.brem_genotypes", "brem2005"),
     "spellman1998/expression": _yeast("yeast_expression.cdc15_expression", "spellman1998"),
     "spellman1998/samples": _reader("yeast_expression.cdc15_samples", "spellman1998/combined.txt"),
     "yeast-tfs": _yeast("interactions.yeast_tfs", "yeast-tfs"),

@@ -40,12 +40,25 @@ def cdc15_samples(arrays: Path) -> pd.DataFrame:
     return pd.DataFrame({"sample": names, "series": "cdc15", "time": names.str.removeprefix("cdc15_")})
 
 
+def _of_segregants(values: pd.DataFrame) -> pd.DataFrame:
+    """The file's tables have them in one order, without names."""
+    return values.set_axis([f"segregant{i + 1:03d}" for i in range(values.shape[1])], axis=1)
+
+
 def brem_all_genes(path: Path, gene_info: Path, sgd: Path) -> pd.DataFrame:
     """Under their ORFs. The few names that match no single gene are left out."""
     with reading(path, "the R data set `yeast`"):
         values = read_rda(path)["yeast"]["exp"].to_pandas()
-    values.columns = [f"segregant{i + 1:03d}" for i in range(values.shape[1])]
-    return gene_rows(by_id(values, read_aliases("yeast", gene_info, sgd)))
+    return gene_rows(by_id(_of_segregants(values), read_aliases("yeast", gene_info, sgd)))
+
+
+def brem_genotypes(path: Path) -> pd.DataFrame:
+    """Which parent's allele each segregant has, as 1 or 2. A marker is named by its chromosome and position."""
+    with reading(path, "the R data set `yeast`"):
+        cross = read_rda(path)["yeast"]
+        names = [f"chr{chromosome}:{base}" for chromosome, base in cross["marker.pos"].astype(int)]
+        alleles = pd.DataFrame(cross["marker"].astype(int), names)
+    return _of_segregants(alleles).reset_index(names="marker")
 
 
 def brem_expression(
