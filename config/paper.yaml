@@ -61,6 +61,7 @@ brem:
   note: Brem's 112 segregants, with our choice of 332 TFs and 2820 other genes, and our own potentials.
   dataset:
     expression: resource:brem2005/expression
+    genotypes: resource:brem2005/genotypes # for lirnet
     regulators: resource:yeast-tfs
     organism: yeast
     prior: regulatory-potential

@@ -1,3 +1,4 @@
+import json
 from itertools import product
 
 import lightmotif
@@ -149,6 +150,7 @@ def test_a_reduced_paper_passes_through_every_rule(mirror, tmp_path):
     assert (row["method"], row["published_edges"]) == ("ibma-prior", 21951) and row["edges"] < 1000
     lirnet = pd.read_csv(folder / "lo2012/table4.tsv", sep="\t", index_col="method").loc["lirnet"]
     assert lirnet["published_edges"] == 10491 and lirnet["edges"] > 0
+    assert json.loads((folder / "runs/brem/lirnet/summary.json").read_text())["markers"] > 0
     judged = pd.read_csv(folder / "runs/rapamycin100/assessment.tsv", sep="\t", index_col="method")
     scored = judged.query("reference == 'yeastract'")["scored"]
     assert scored.pop("network-a") < 1062 and (scored == 1062).all()  # as in a run without network-a

@@ -38,6 +38,14 @@ class LirnetOptions(Options):
 class Lirnet(Penalised):
     engine = "priornet.regression.lirnet"
 
+    def limits(self, name: str, size: "Size") -> list[str]:
+        if size.regulators <= MOST_IN_GRAM < size.regulators + size.markers:
+            return [
+                f"{name} is limited to {MOST_IN_GRAM:,} regulators and markers together, and there are "
+                f"{size.regulators:,} and {size.markers:,}. Thin out `genotypes`."
+            ]
+        return super().limits(name, size)
+
 
 METHODS = {
     "lasso-shortlist": Penalised(ShortlistOptions(), {"kind": "lasso"}, without_prior="lasso-noprior"),

@@ -24,13 +24,14 @@ MOST_ROUNDS = 30
 class LirnetPlan(Plan):
     data: Dataset
     design: Design
+    """Without the markers."""
     modules: np.ndarray
-    programs: np.ndarray  # (modules, regulators)
+    programs: np.ndarray  # (modules, predictors): the regulators, then the markers
     meta_prior: MetaPrior
 
 
 def plan(data: Dataset, options: LirnetOptions, seed: int) -> LirnetPlan:
-    design, folds = Design.of(data), held_out_rows(data, seed)
+    design, folds = _with_markers(data), held_out_rows(data, seed)
     *fits, whole = (
         ModuleFit(data, design, rows, gram)
         for rows, gram in zip(folds, fold_grams(design.predictors, folds), strict=True)
@@ -45,8 +46,24 @@ def plan(data: Dataset, options: LirnetOptions, seed: int) -> LirnetPlan:
     count = min(counts, key=lambda count: _held_out_error(clustered[count], None, size))
     modules = whole.clusters(count, start)
     features = module_features(data, modules)
-    learned = [_learn(whole, modules, MetaPrior.flat(features, contrast), size) for contrast in CONTRASTS]
+    flat = (MetaPrior.flat(features, contrast, data.size.markers) for contrast in CONTRASTS)
+    learned = [_learn(whole, modules, meta_prior, size) for meta_prior in flat]
     return min(learned, key=lambda one: _held_out_error(clustered[count], one.meta_prior, size))
+
+
+def _with_markers(data: Dataset) -> Design:
+    design = Design.of(data)
+    if data.genotypes is None:
+        return design
+    # As if they were regulators' levels, so that they get the same rows and the same covariates.
+    markers = Design.of(
+        Dataset(replace(data.experiment, values=data.genotypes), np.arange(len(data.genotypes)))
+    )
+    return replace(
+        design,
+        predictors=np.vstack([design.predictors, markers.predictors]),
+        predictor_lengths=np.append(design.predictor_lengths, markers.predictor_lengths),
+    )
 
 
 def _held_out_error(
@@ -73,13 +90,15 @@ def _learn(fit: ModuleFit, modules: np.ndarray, meta_prior: MetaPrior, size: flo
         if not left or ((moved == modules).all() and np.abs(refitted.rates(features) - rates).max() < 0.01):
             break
         modules, meta_prior = moved, refitted
-    return LirnetPlan(range(len(modules)), fit.data, fit.design, modules, programs, meta_prior)
+    return LirnetPlan(range(len(modules)), fit.data, Design.of(fit.data), modules, programs, meta_prior)
 
 
 def run(plan: LirnetPlan, target: int) -> Edges:
     """A gene's regulators are its module's."""
-    return sparse_edges(plan.data, plan.design, target, plan.programs[plan.modules[target]], with_prior=True)
+    coefficients = plan.programs[plan.modules[target], : len(plan.data.regulators)]
+    return sparse_edges(plan.data, plan.design, target, coefficients, with_prior=True)
 
 
 def combine(plan: LirnetPlan, results: list[Edges]) -> Edges:
-    return replace(join(results), summary={"modules": len(plan.programs)})
+    markers = int(plan.programs[:, len(plan.data.regulators) :].any(axis=0).sum())
+    return replace(join(results), summary={"modules": len(plan.programs), "markers": markers})

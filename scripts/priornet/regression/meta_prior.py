@@ -34,21 +34,25 @@ class MetaPrior:
     spread: np.ndarray
     weights: np.ndarray
     """The intercept, then one for each feature."""
+    markers: int
+    """They follow the regulators in a program. They have no features, so their rate is 1."""
 
     @classmethod
-    def flat(cls, features: np.ndarray, contrast: float) -> "MetaPrior":
+    def flat(cls, features: np.ndarray, contrast: float, markers: int = 0) -> "MetaPrior":
         """Every rate is 1."""
         centre, spread = features.mean(axis=(0, 1)), features.std(axis=(0, 1))
-        return cls(contrast, centre, spread + 1e-9, np.zeros(len(centre) + 1))
+        return cls(contrast, centre, spread + 1e-9, np.zeros(len(centre) + 1), markers)
 
     def _design(self, features: np.ndarray) -> np.ndarray:
         return np.insert((features - self.centre) / self.spread, 0, 1, axis=-1)
 
     def rates(self, features: np.ndarray) -> np.ndarray:
-        return 1 + self.contrast * (1 - 2 * expit(self._design(features) @ self.weights))
+        rates = 1 + self.contrast * (1 - 2 * expit(self._design(features) @ self.weights))
+        return np.pad(rates, [(0, 0), (0, self.markers)], constant_values=1)
 
     def refitted(self, features: np.ndarray, programs: np.ndarray) -> "MetaPrior":
         """With the weights under which these programs are likeliest."""
+        programs = programs[:, : features.shape[1]]
         if not programs.any():
             return self
         design = self._design(features).reshape(programs.size, -1)

@@ -20,6 +20,7 @@ PENALTIES = np.geomspace(2.0**2, 2.0**-10, 144).reshape(-1, 16)
 class ModuleFit:
     """The regressions on all rows but some. `modules` is each gene's module, numbered from 0.
 
+    The design's predictors are the regulators, and then any markers.
     At steady state a regulator may be in its own module's program. It then predicts every member but itself.
     """
 
@@ -49,7 +50,7 @@ class ModuleFit:
         return self.data.regulators[slots], slots
 
     def programs(self, modules: np.ndarray, rates: np.ndarray, penalties: np.ndarray) -> np.ndarray:
-        """(penalties, modules, regulators). Each is the w that minimises the members' sum of
+        """(penalties, modules, predictors). Each is the w that minimises the members' sum of
 
         |y - w X|^2 / 2  +  penalty * sum(rates * |w|)  +  RIDGE * |w|^2 / 2,
 
@@ -78,12 +79,15 @@ class ModuleFit:
     def programs_of_size(
         self, modules: np.ndarray, rates: np.ndarray, per_gene: float
     ) -> tuple[np.ndarray, float]:
-        """And their penalty: that which comes nearest to giving the genes this many regulators on average."""
-        sizes = np.bincount(modules)
+        """And their penalty: that which comes nearest to giving the genes this many regulators on average.
+
+        Markers give no edges, so they do not count.
+        """
+        sizes, regulators = np.bincount(modules), len(self.data.regulators)
         # No product exceeds 1, so a larger penalty leaves every program empty.
         for penalties in PENALTIES[PENALTIES[:, -1] < 1 / rates.min()]:
             programs = self.programs(modules, rates, penalties)
-            excess = np.count_nonzero(programs, axis=2) @ sizes / len(modules) - per_gene
+            excess = np.count_nonzero(programs[..., :regulators], axis=2) @ sizes / len(modules) - per_gene
             if excess.max() >= 0:
                 break
         nearest = np.abs(excess).argmin()
