@@ -228,3 +228,16 @@ def test_regulators_with_the_same_targets_are_one_finding_and_papers_weigh_an_ed
         one.driver_targets.query("regulator == 'R00'").set_index("target").share for one in (found, plain)
     )
     assert cited[prior.target[1]] > 2 * once[prior.target[1]]
+
+
+def test_a_gene_that_hardly_varies_is_not_blown_up_and_two_targets_that_disagree_both_count():
+    rng = np.random.default_rng(0)
+    expression = pd.DataFrame(rng.normal(size=(200, 40))).rename("g{:03}".format).add_prefix("s")
+    expression.iloc[1] = rng.normal(size=40) - expression.iloc[0]
+    expression.iloc[2] *= 1e-4
+    regulators = ["PAIR", "PAIR", "QUIET", *["OTHER"] * 50]
+    found = priornet.activities(
+        expression, pd.DataFrame({"regulator": regulators, "target": expression.index[:53]})
+    )
+    plain = expression[:2].div(expression[:2].std(axis=1), axis=0).sum()
+    assert found.loc["PAIR"].corr(plain) > 0.9 and found.loc["QUIET"].std() < 0.2

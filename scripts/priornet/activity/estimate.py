@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from priornet.activity.moderation import moderated
 from priornet.activity.targets import specificity
 from priornet.design.levels import sample_covariates
 from priornet.model.experiment import Experiment
@@ -13,10 +14,6 @@ from priornet.model.factors import indicators
 from priornet.model.vectors import evenly, orthonormal, without
 
 MOST_SAMPLES_TO_LEARN_FROM = 2000
-QUIET = 0.1
-"""Of the median spread, added to each gene's, so that a gene that hardly varies is not blown up."""
-LEAST_WEIGHT = 0.05
-"""Of its listed weight, for a target that moves against the others."""
 SAMPLES_AT_ONCE = 1000
 
 
@@ -38,8 +35,7 @@ class Estimator:
         values = without(experiment.sample_values, sample_covariates(experiment))
         centre = values.mean(axis=1)
         centred = _centred(values, centre)
-        spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / centred.shape[1])
-        scale = (experiment.measurable / (spread + QUIET * np.median(spread) + 1e-12)).astype(np.float32)
+        scale = _scales(centred, centre, experiment.measurable)
         scaled = evenly(centred.T, MOST_SAMPLES_TO_LEARN_FROM).T
         scaled *= scale[:, None]
         # Responses that nearly all regulons share, such as stress or slow growth, are damped by half whitening.
@@ -97,6 +93,15 @@ def _centred(values: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return np.subtract(values, centre[:, None], out=np.empty(values.shape, np.float32))
 
 
+def _scales(centred: np.ndarray, centre: np.ndarray, measurable: np.ndarray) -> np.ndarray:
+    """One over each gene's spread. That is moderated, so that a gene that hardly varies is not blown up."""
+    samples, scales = centred.shape[1], np.zeros(len(centre), np.float32)
+    variances = np.einsum("ij,ij->i", centred, centred).astype(float) / samples
+    if (varies := measurable & (variances > 0)).any():
+        scales[varies] = moderated(variances[varies], samples - 1, centre[varies])[0] ** -0.5
+    return scales
+
+
 def _corrected(listed: sparse.csc_array, profiles: np.ndarray, patterns: float) -> sparse.csr_array:
     """Each target counts by how well it moves with its regulator's other targets. Rows have unit length.
 
@@ -114,6 +119,7 @@ def _corrected(listed: sparse.csc_array, profiles: np.ndarray, patterns: float) 
     others = np.sqrt(np.maximum(squares[edges.col] - 2 * own * whole + own**2, 1e-3))
     agreement = np.sign(own) * (whole - own) / others
     trust = (patterns / (patterns + counts)) ** 2 / (np.sqrt(np.mean(agreement**2)) + 1e-6)
-    values = edges.data * np.maximum(1 + trust[edges.col] * agreement, LEAST_WEIGHT)
+    # Never quite 0, so that a regulon whose targets all disagree keeps its listed weights.
+    values = edges.data * np.maximum(1 + trust[edges.col] * agreement, 1e-9)
     values /= np.sqrt(np.bincount(edges.col, values**2))[edges.col]
     return sparse.csr_array((values, (edges.col, edges.row)), listed.shape[::-1], np.float32)
