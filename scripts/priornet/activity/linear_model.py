@@ -12,8 +12,6 @@ from priornet.model.false_discoveries import q_values
 from priornet.model.signature import Replicates, Signature
 from priornet.model.vectors import evenly
 
-UNIT_VARIANCES = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 10)
-"""Of units, over that of their cells or repeated samples. The likeliest of these is used."""
 GENES_FOR_WEIGHTS = 1000
 NO_UNITS = "There is no test, as these are cells whose donors are not known. Name their column as `unit`."
 CONFOUNDED = "There is no test, as a covariate changes with the conditions, and could be the cause."
@@ -180,19 +178,28 @@ def _with_interaction(matrix: np.ndarray, cells: np.ndarray) -> np.ndarray:
 
 
 def _precisions(values: np.ndarray, level: np.ndarray, matrix: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """1 / (the units' variance + 1 / size), by restricted maximum likelihood over the better measured genes."""
+    """Of means of so many cells or samples, which correlate within their unit.
+
+    The correlation is found by restricted maximum likelihood over the better measured genes.
+    """
     rank = len(_row_space(matrix))
     if not np.ptp(sizes) or rank == len(sizes) or not len(values):
         return np.ones(len(sizes))
+    from scipy.optimize import fminbound
+
     values = evenly(values[level >= np.median(level)], GENES_FOR_WEIGHTS)
 
-    def deviance(precisions: np.ndarray) -> float:
+    def at(correlation: float) -> np.ndarray:
+        return 1 / (correlation + (1 - correlation) / sizes)
+
+    def deviance(correlation: float) -> float:
+        precisions = at(correlation)
         _, singular, rows = np.linalg.svd(matrix * np.sqrt(precisions), full_matrices=False)
         squares = np.square(_residuals(values * np.sqrt(precisions), rows[:rank])).sum(axis=1)
         misfit = (len(sizes) - rank) * np.log(squares + 1e-9 * squares.mean() + 1e-300).mean()
         return float(misfit - np.log(precisions).sum() + 2 * np.log(singular[:rank]).sum())
 
-    return min((1 / (variance + 1 / sizes) for variance in UNIT_VARIANCES), key=deviance)
+    return at(fminbound(deviance, 0, 1))
 
 
 def _of_all(values: np.ndarray, measured: np.ndarray) -> np.ndarray:

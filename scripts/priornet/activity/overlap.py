@@ -2,11 +2,12 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtri
+
+from priornet.model.false_discoveries import FALSE_DISCOVERY_RATE
 
 ACCOUNTED_FOR = 0.5
 """The share of a regulator's score that another's targets must carry to explain it."""
-WORTH_EXPLAINING = 1.96
-"""A smaller effect may be chance, and its shares are noise."""
 
 
 def explained_by(
@@ -41,7 +42,8 @@ def explained_by(
 
     shared, left = shares(expected * responses[own.indices]), np.maximum(1 - shares(expected**2), 1e-9)
     by_itself = sizes * np.maximum(1 - shared - 1e-6, 0) / np.sqrt(left)
-    is_call, has_score = called[leading], sizes >= WORTH_EXPLAINING
+    # An effect that would not be called even as the only test may be chance, and its shares are noise.
+    is_call, has_score = called[leading], sizes >= -ndtri(FALSE_DISCOVERY_RATE / 2)
     explains = (
         (shared >= ACCOUNTED_FOR)
         & (by_itself < enough)
