@@ -63,7 +63,7 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     dynamic, genes, most = options.is_dynamic(data.size.time_series), len(data.genes), options.max_parents
     data = data if dynamic else data.without_times()
     experiment, belief = data.experiment, Belief.of(data, options.prior_weight, options.edge_penalty)
-    adjusted = Adjusted.of(experiment)
+    adjusted = Adjusted.of(experiment, regulators=data.regulators)
     structure, rows = adjusted.structure, len(experiment.rows[0])
     power = structure.worth(rows) / max(structure.inflation / INFLATION_BY_REGULATION, 1)
 
@@ -87,7 +87,7 @@ def plan(data: Dataset, options: OrderOptions, seed: int) -> AdaptivePlan:
     dependence = Dependence(
         belief, intervention_evidence(data, adjusted.sample_values), reversible=False
     ).with_hubs(found)
-    dependence = dependence.with_hidden_causes(found, innovations, structure.hidden_share())
+    dependence = dependence.with_hidden_causes(found, adjusted, structure.hidden_share())
     shuffled = Surveyed(destroyed.genes, factors, 0 * factors)
     weighing, summary = learn_weighing(dependence, found, destroyed, shuffled, options)
     summary |= adjusted.summary

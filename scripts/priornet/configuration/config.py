@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from priornet.configuration.dataset import DatasetConfig, Methods
+from priornet.configuration.migration import migrated
 from priornet.configuration.tables import File, as_list
 from priornet.methods.method import Method
 from priornet.methods.options import Count, Strict, describe
@@ -104,7 +105,7 @@ class Config(Strict):
 
 def parse_config(given: Mapping[str, Any]) -> Config:
     try:
-        return Config.model_validate(_without_blanks(given))
+        return Config.model_validate(migrated(_without_blanks(given)))
     except ValidationError as error:
         raise InputError("The config cannot be used.\n" + "\n".join(describe(error))) from None
 

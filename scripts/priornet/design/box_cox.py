@@ -40,7 +40,7 @@ class BoxCox:
         for floors in own, np.full_like(own, own.min()):
             heights = (values - floors)[genes].clip(min=0)
             misfit = partial(_misfit, heights, predictors, experiment)
-            found = minimize_scalar(misfit, bounds=(0, 2), options={"xatol": 0.01})
+            found = minimize_scalar(misfit, bounds=(0, 1), options={"xatol": 0.01})
             fits.append((found.fun, cls(floors, float(found.x))))
         best = min(fits, key=lambda fit: fit[0])[1]
 

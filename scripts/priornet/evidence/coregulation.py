@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from priornet.design.levels import sample_covariates
+from priornet.design.outliers import ordinary_share
 from priornet.evidence.likeness import blocks_of, embedding, predict, teacher_groups
 from priornet.evidence.pairs import PairEvidence
 from priornet.model.factors import indicators
@@ -39,6 +40,8 @@ class Profiles:
     claims: Claims
     points: np.ndarray
     """Of unit length, or 0 for a gene that is no evidence."""
+    trust: np.ndarray
+    """(points, 1): the share of each that is not owed to a few extreme samples, such as stray cells."""
     teachers: np.ndarray
     blocks: np.ndarray
 
@@ -54,10 +57,16 @@ class Profiles:
         values = without(np.vstack([experiment.sample_values, more]), sample_covariates(experiment))
         points = embedding(values, np.flatnonzero(experiment.measurable))
         points[: len(data.genes)] *= experiment.measurable[:, None]
-        return cls(claims, points, teachers, blocks)
+        return cls(
+            claims,
+            points,
+            ordinary_share(values)[:, None] * points.any(axis=1, keepdims=True),
+            teachers,
+            blocks,
+        )
 
     def coregulation(self) -> PairEvidence:
-        claims, slots, measured = self.claims, self.claims.slots, self.points.any(axis=1, keepdims=True)
+        claims, slots = self.claims, self.claims.slots
         likeness, groups = (
             np.zeros((len(self.points), len(slots)), np.float32),
             teacher_groups(self.teachers, self.blocks),
@@ -81,5 +90,5 @@ class Profiles:
         # Likeness is small where the ridge is large, so each slope's prior follows its spread among the edges.
         precision = np.average(np.square(design), axis=0, weights=labels[others] + 1e-12) + 1e-12
         line = fit_logistic(design, labels[others], np.zeros(3), offset, precision)[0]
-        log_ratios = (line[0] + line[1] * likeness + line[2] * np.arcsinh(likeness / spreads)) * measured
+        log_ratios = (line[0] + line[1] * likeness + line[2] * np.arcsinh(likeness / spreads)) * self.trust
         return PairEvidence(len(claims.data.regulators), slots, log_ratios.astype(np.float32))

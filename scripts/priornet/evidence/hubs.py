@@ -34,7 +34,6 @@ class Hubs:
     grid: np.ndarray
     posterior: np.ndarray  # (grid, regulators), not normalised
     spread: float
-    log_likelihood: float
 
     @classmethod
     def fit(cls, log_odds: np.ndarray, factors: np.ndarray, differ: bool, base: float) -> "Hubs":
@@ -54,12 +53,7 @@ class Hubs:
         evidence = np.log(priors @ scaled).sum(axis=1) + _fair_log_prior(level, priors @ np.exp(grid))
         belief = np.exp(evidence - evidence.max())
         belief /= belief.sum()
-        return cls(
-            grid,
-            scaled * (belief @ priors)[:, None],
-            float(belief @ spread),
-            float(evidence.max() + likelihood.max(axis=0).sum()),
-        )
+        return cls(grid, scaled * (belief @ priors)[:, None], float(belief @ spread))
 
     def shift(self, log_odds: np.ndarray, factors: np.ndarray, regulator: int | None = None) -> np.ndarray:
         """What to add to prior log-odds. Pass the factors that the fit saw, so that no edge supports itself.

@@ -9,14 +9,13 @@ from priornet.model.experiment import Experiment
 from priornet.model.factors import first_of, level_means, levels
 from priornet.model.vectors import without
 
-EFFECT_SPREAD, EFFECT_TAILS = 4.0, 3
-"""A moved gene's statistic is Student's t, this many times as wide as an unmoved gene's."""
+EFFECT_SPREAD = 8.0
+"""The scale of a moved gene's statistic, which follows Cauchy's distribution."""
 MOST_FREEDOM = 30
 """Of an unmoved gene's statistic. Expression has heavier tails than normal, however many the controls."""
-USUAL_MOVED, GENES_BEHIND_USUAL, ROUNDS = 0.03, 5, 10
-PASSED_ON = 0.7
-"""A path through another perturbed gene moves its end about half the time: 1 - exp(-0.7)."""
-LEAST_INDIRECT = 0.005
+PASSED_ON = 0.5
+"""The rate at which paths through other perturbed genes move their ends."""
+ROUNDS = 10
 
 
 def intervention_evidence(data: Dataset, values: np.ndarray) -> PairEvidence:
@@ -30,13 +29,13 @@ def intervention_evidence(data: Dataset, values: np.ndarray) -> PairEvidence:
     signs = np.sign(statistics * statistics[own])
     factors = _factors(statistics, freedom)
     factors[~experiment.measurable], factors[own] = 1, 0
-    share = np.full(len(genes), USUAL_MOVED)
+    share = np.full(len(genes), 1 / len(factors))
     for _ in range(ROUNDS):
         moved = share * factors / (1 - share + share * factors)
-        share = (moved.sum(axis=0) + GENES_BEHIND_USUAL * USUAL_MOVED) / (len(moved) + GENES_BEHIND_USUAL)
+        share = (moved.sum(axis=0) + 0.5) / (len(moved) + 1)
     # A gene may have been moved through a perturbed regulator, which shows, or through another, which does not.
-    unseen = LEAST_INDIRECT + share * (1 - len(genes) / count)
-    indirect = 1 - (1 - unseen).clip(min=0) * np.exp(-PASSED_ON * moved @ moved[genes])
+    unseen = share * (1 - len(genes) / count)
+    indirect = 1 - (1 - unseen) * np.exp(-PASSED_ON * moved @ moved[genes])
     factors[own] = 1
     return PairEvidence(count, data.slot[genes], np.log(factors / (1 - indirect + indirect * factors)), signs)
 
@@ -85,8 +84,8 @@ def _statistics(
 
 def _factors(statistics: np.ndarray, freedom: np.ndarray) -> np.ndarray:
     """Bayes factors for having moved."""
-    from scipy.stats import t
+    from scipy.stats import cauchy, t
 
     tails = freedom.clip(1, MOST_FREEDOM)
-    moved = t.logpdf(statistics, np.minimum(tails, EFFECT_TAILS), scale=EFFECT_SPREAD)
+    moved = cauchy.logpdf(statistics, scale=EFFECT_SPREAD)
     return np.where(freedom > 0, np.exp((moved - t.logpdf(statistics, tails)).clip(max=100)), 1)

@@ -6,35 +6,40 @@ A stand-in is one more member of the group.
 
 import numpy as np
 
+from priornet.design.adjusted import Adjusted
 from priornet.design.innovations import Innovations
+from priornet.model.dataset import Dataset
 
-CLEAR_LEAD, STEEPNESS = 1.5, 10
-"""In signal-to-noise over the runner-up. The best member of a group with no driver rarely leads by 1.3."""
-MOST_SHARE = 0.97
-"""A driver that is measured with much noise has no lead either."""
-LIKELY = 0.3
-FEWEST_FOR_CONSENSUS = 2
-OWN_DOUBT, SHARED_DOUBT = 4, 20
+CLEAR_LEAD = 2.0
+"""In signal-to-noise over the runner-up. The best member of a group with no driver leads by little more than 1."""
+DOUBT = 20
 """In targets: the weight of the other regulators' verdict on one, and that of "no stand-ins" on all."""
 REGULATORS_AT_ONCE = 200
 
 
 def stand_in_chances(
-    innovations: Innovations, regulators: np.ndarray, targets: np.ndarray, dependent: np.ndarray
+    data: Dataset, adjusted: Adjusted, targets: np.ndarray, dependent: np.ndarray
 ) -> np.ndarray:
     """For each regulator, from the probabilities (targets, regulators) that a target depends on it."""
-    weights = np.where(dependent > LIKELY, dependent, 0)
-    told = np.maximum(weights.sum(axis=0) - FEWEST_FOR_CONSENSUS, 0)
+    innovations, regulators = Innovations.of(adjusted.levels, data.experiment), data.regulators
+    weights = np.where(dependent > 0.5, dependent, 0)
+    told = np.maximum(
+        weights.sum(axis=0) - 2, 0
+    )  # with two targets, the consensus of the others is a single gene
     chances, busy = np.zeros(len(regulators)), np.flatnonzero(told)
     for slots in np.array_split(busy, len(busy) // REGULATORS_AT_ONCE + 1):
-        leads = _leads(innovations, regulators[slots], targets, weights[:, slots])
-        chances[slots] = 1 / (1 + (leads / CLEAR_LEAD) ** STEEPNESS)
-    usual = told @ chances / (told.sum() + SHARED_DOUBT)
-    return MOST_SHARE * (told * chances + OWN_DOUBT * usual) / (told + OWN_DOUBT)
+        leads = _leads(innovations, adjusted.reliability, regulators[slots], targets, weights[:, slots])
+        chances[slots] = np.interp(leads, [1, CLEAR_LEAD], [1, 0])
+    usual = told @ chances / (told.sum() + DOUBT)
+    return (told * chances + DOUBT * usual) / (told + DOUBT)
 
 
 def _leads(
-    innovations: Innovations, regulators: np.ndarray, targets: np.ndarray, weights: np.ndarray
+    innovations: Innovations,
+    reliability: np.ndarray,
+    regulators: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
 ) -> np.ndarray:
     responses = innovations.new[targets]
     signed = weights * np.sign(responses @ innovations.past[regulators].T)
@@ -44,7 +49,8 @@ def _leads(
     # A target is compared with the consensus of the others.
     products[targets] -= signed * np.einsum("ij,ij->i", responses, innovations.past[targets])[:, None]
     squares[targets] += signed * (signed - 2 * responses @ consensus.T)
-    explained = (np.square(products) / np.maximum(squares, 1e-9)).clip(1e-9, 1 - 1e-9)
+    # Counting noise is allowed for, or the best-counted gene would lead.
+    explained = (np.square(products) / np.maximum(squares * reliability[:, None], 1e-9)).clip(1e-9, 1 - 1e-9)
     signal = np.sqrt(explained / (1 - explained))
     own = regulators, np.arange(len(regulators))
     leaders = signal[own]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.design.innovations import Innovations
+from priornet.design.adjusted import Adjusted
 from priornet.evidence.hubs import Hubs
 from priornet.evidence.pairs import PairEvidence
 from priornet.evidence.proxies import stand_in_chances
@@ -15,7 +15,6 @@ DECISIVE = 60.0
 """Log-odds past which nothing changes, and products of odds could overflow."""
 ROUNDS_WHEN_REVERSIBLE = 3
 """A hub's edges take evidence from their reverses, which changes the hubs again."""
-CLEAR_SHARES = (0, 0.5, 0.75, 0.9)
 INDIRECT = 0.9
 """A hidden cause reaches two genes by two paths, so it explains this power of a large Bayes factor."""
 
@@ -28,6 +27,10 @@ class Surveyed:
     log_factors: np.ndarray
     """Log Bayes factors for a dependence."""
     coefficients: np.ndarray
+
+    @classmethod
+    def without_evidence(cls, targets: np.ndarray, regulators: int) -> "Surveyed":
+        return cls(targets, *np.zeros((2, len(targets), regulators), np.float32))
 
     def only(self, rows: np.ndarray) -> "Surveyed":
         return Surveyed(self.targets[rows], self.log_factors[rows], self.coefficients[rows])
@@ -57,21 +60,6 @@ def _open_to_hubs(log_odds: np.ndarray) -> np.ndarray:
     return log_odds.clip(-DECISIVE, 0)
 
 
-def _tilted(log_factors: np.ndarray, share: float) -> np.ndarray:
-    """Under a prior of which this share is a moment prior (Johnson & Rossell 2010): the normal times the square.
-
-    A target's least Bayes factor is about that of a z of 0, and so gives the z of each of the others.
-    """
-    if not share:
-        return log_factors
-    least = log_factors.min(axis=1, keepdims=True).clip(-DECISIVE, -1e-6)
-    variance = np.expm1(-2 * least)  # of an effect, in units of its error's
-    squares, third = 2 * (log_factors - least) * (1 + 1 / variance), variance / 3
-    shrunk = squares.clip(min=0) * third / (1 + third)
-    moment = shrunk / 2 + np.log1p(shrunk) - 1.5 * np.log1p(third)
-    return np.logaddexp(np.log1p(-share) + log_factors, np.log(share) + moment) * (log_factors != 0)
-
-
 def _directed(log_factors: np.ndarray, reverse: np.ndarray) -> np.ndarray:
     """A dependence counts for an edge only so far as the reverse edge does not explain it."""
     odds = np.exp(reverse)
@@ -99,8 +87,6 @@ class Dependence:
     """The share of all dependence that has a hidden cause. Such causes make hubs too, so hubs count less."""
     hidden: np.ndarray | float = 0.0
     """That share for each regulator, which is larger for a stand-in."""
-    clear_share: float = 0.0
-    """Of the effects, those that are drawn from a prior without any near 0."""
 
     @property
     def typical_hidden(self) -> float:
@@ -132,7 +118,7 @@ class Dependence:
         As much regulation is unseen in mRNA as dependence is hidden.
         """
         hidden, hub = self.hidden, np.exp(odds.hub * (1 - self.least_hidden))
-        factors = np.exp(_tilted(log_factors, self.clear_share).clip(-4 * DECISIVE, 4 * DECISIVE))
+        factors = np.exp(log_factors.clip(-4 * DECISIVE, 4 * DECISIVE))
         reverse, shared = np.exp(odds.reverse), hidden * hub * np.exp(self.belief.base)
         of_others = hidden + (1 - hidden) * hub
         with_edge = (hidden + (1 - hidden) * hub * factors) / of_others
@@ -145,24 +131,18 @@ class Dependence:
         row_of_gene[found.targets] = np.arange(len(found.targets))
         edge, learned = self.belief.log_odds(found.targets), self
         moved = self.interventions.of(found.targets)
-
-        def surveyed(share: float, reverse: np.ndarray) -> Survey:
-            directed = _directed(_tilted(found.log_factors, share), reverse) + moved
+        for _ in range(ROUNDS_WHEN_REVERSIBLE if self.reversible else 1):
+            directed = _directed(found.log_factors, learned._reverse(found.targets)) + moved
             ratios = np.exp(np.where(np.isfinite(edge), directed, 0).clip(-DECISIVE, DECISIVE))
             hubs = Hubs.fit(_open_to_hubs(edge), ratios, self.has_hubs, self.belief.base)
-            return Survey(hubs, np.vstack([ratios, np.ones(ratios.shape[1])]), row_of_gene)
-
-        for _ in range(ROUNDS_WHEN_REVERSIBLE if self.reversible else 1):
-            reverse = learned._reverse(found.targets)
-            surveys = {share: surveyed(share, reverse) for share in CLEAR_SHARES}
-            share = max(surveys, key=lambda share: surveys[share].hubs.log_likelihood)
-            learned = replace(self, survey=surveys[share], clear_share=share)
+            ratios = np.vstack([ratios, np.ones(ratios.shape[1])])
+            learned = replace(self, survey=Survey(hubs, ratios, row_of_gene))
         return learned
 
-    def with_hidden_causes(self, found: Surveyed, innovations: Innovations, least: float) -> "Dependence":
+    def with_hidden_causes(self, found: Surveyed, adjusted: Adjusted, least: float) -> "Dependence":
         """`least` is the share that holds for all regulators; stand-ins get more."""
         odds = self.odds(found.targets)
         dependent = expit(odds.edge + odds.hub + _directed(found.log_factors, odds.reverse))
         dependent *= found.log_factors > 0  # an edge that rests on the prior alone shows no dependence
-        chances = stand_in_chances(innovations, self.belief.claims.data.regulators, found.targets, dependent)
+        chances = stand_in_chances(self.belief.claims.data, adjusted, found.targets, dependent)
         return replace(self, least_hidden=least, hidden=np.maximum(chances, least))

@@ -38,22 +38,21 @@ def beats_scrambled_prior(labels: np.ndarray, evidence: np.ndarray) -> bool:
 
 
 def beats_shuffled_genes(dependence: Dependence, real: Surveyed, shuffled: Surveyed) -> bool:
-    """Whether most of the regression's findings would vanish if the genes' values were shuffled.
+    """Whether the regression finds over twice as much in the genes as in shuffled ones, or else fits them better.
 
-    Where it finds nothing in either, it must at least fit the real genes better.
+    A finding counts by its log-odds, so that one sure edge is enough and a few chance ones are not.
     """
     findings, fits = [], []
     for found in (real, shuffled):
         odds = dependence.odds(found.targets)
         hub, own = dependence.evidence(odds, found.log_factors)
         before = odds.edge + hub
-        findings.append(((before < 0) & (before + own > 0)).sum(axis=1))
+        findings.append(np.maximum(before + own, 0).sum(where=before < 0) / len(own))
         fits.append(np.log1p(expit(before) * np.expm1(own)).sum(axis=1))
-    if findings[0].any() or findings[1].any():
-        allowed = findings[0].mean() * len(findings[1]) / 2
-        return bool(findings[1].sum() < allowed + BEYOND_CHANCE * np.sqrt(allowed))
+    if (findings[0] - 2 * findings[1]) * len(real.targets) > np.log(real.log_factors.size):
+        return True
     error = np.sqrt(sum(one.var() / len(one) for one in fits))
-    return bool(fits[0].mean() - fits[1].mean() > BEYOND_CHANCE * error)
+    return bool(findings[0] >= 2 * findings[1] and fits[0].mean() - fits[1].mean() > BEYOND_CHANCE * error)
 
 
 def held_out_recovery(claims: Claims, genes: np.ndarray, from_data: np.ndarray) -> dict[str, Any]:
@@ -90,14 +89,19 @@ class Destroyed:
 
     @classmethod
     def of(cls, experiment: Experiment, genes: np.ndarray, seed: int) -> "Destroyed":
-        points = len(experiment.series)
-        orders = np.empty((len(genes), points), int)
+        orders = np.tile(np.arange(len(experiment.series)), (len(genes), 1))
         for order, gene in zip(orders, genes, strict=True):
-            rng = generator(seed, "destroy", experiment.genes[gene])
+            # A value that a perturbation set stays where the regression leaves it out.
+            rng, points = (
+                generator(seed, "destroy", experiment.genes[gene]),
+                order[experiment.regulated[gene]],
+            )
             if experiment.is_time_series:
-                order[:] = np.roll(np.arange(points), rng.integers(max(points // 4, 1), points - points // 4))
+                order[points] = np.roll(
+                    points, rng.integers(len(points) // 4, len(points) - len(points) // 4) or 1
+                )
             else:
-                order[:] = rng.permutation(points)
+                order[points] = rng.permutation(points)
         return cls(genes, orders)
 
     def reordered(self, levels: np.ndarray) -> np.ndarray:

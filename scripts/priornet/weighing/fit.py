@@ -15,7 +15,7 @@ from priornet.model.knowledge import REGULATORS_PER_GENE
 from priornet.priors.belief import Belief
 from priornet.priors.log_odds import expit
 
-LEVEL_SPREAD, WEIGHT_SPREAD, LEAST_HIDDEN = 2.0, 0.5, 0.3
+SPREAD = 0.7
 """Of the normal priors: around 0 for the level, and 1 for the scale and the weights."""
 SHARED_BIAS = 0.13
 """The usual gain in log-likelihood per edge of a list whose genes only share a bias, such as being well studied."""
@@ -44,20 +44,21 @@ class Taught:
 
 
 def fit_weights(belief: Belief, taught: Taught, hidden: float, weights: list[Bounds], scale: Bounds) -> Fit:
-    """Where regression and prior disagree, the regression gives way as far as its dependence is `hidden`."""
+    """Where regression and prior disagree, the regression gives way as far as its dependence is `hidden`.
+
+    Known edges overrule it in any case.
+    """
     from scipy.optimize import minimize
 
     claims, likelihood = belief.claims, _Likelihood(belief, taught)
-    centre = np.append(0, np.ones(1 + len(weights)))
-    below = np.array([LEVEL_SPREAD, 1 - hidden, np.hypot(hidden, LEAST_HIDDEN), *np.ones(len(weights) - 1)])
-    above = np.array([LEVEL_SPREAD, 1, 1 - hidden, *np.ones(len(weights) - 1)])
-    below[1:] *= WEIGHT_SPREAD
-    above[1:] *= WEIGHT_SPREAD
+    centre, below = np.append(0, np.ones(1 + len(weights))), np.full(2 + len(weights), SPREAD)
+    below[1] *= (1 - hidden) ** 2
+    below[2] *= 1 if claims.known_counts.any() else hidden
     bounds = [(-DECISIVE, 0 if claims.is_list else DECISIVE), scale, *weights]
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
         gains, slopes = likelihood(values)
-        spreads = np.where(values < centre, below, above) + 1e-3
+        spreads = np.where(values < centre, below + 1e-3, SPREAD)
         distances = (values - centre) / spreads
         return distances @ distances / 2 - sum(gains), distances / spreads - slopes
 
@@ -94,7 +95,10 @@ class _Likelihood:
         self.busier = np.log(found / expected)[self.studied].astype(float)
 
     def edges(self, level: float, scale: float) -> float:
-        return float(expit(self._log_odds(level, scale)).sum())
+        return (
+            float(expit(self._log_odds(level, scale)).sum(where=self.terms.listed | (self.terms.fixed > 0)))
+            + 1e-9
+        )
 
     def __call__(self, values: np.ndarray) -> tuple[tuple[float, float], np.ndarray]:
         """Its log, within and between regulators; and the slopes of their sum."""
@@ -110,7 +114,7 @@ class _Likelihood:
         claims = expit(log_odds) * self.counted
         usual, busier = (
             (claims.sum(axis=0) / self.pairs)[self.studied].astype(float),
-            np.exp(min(weights[0], 1) * self.busier),
+            np.exp(weights[0] * self.busier),
         )
         between, by_own, by_mean, by_busier = _log_factors(
             usual, usual.mean(), np.log(busier / busier.mean())
@@ -122,12 +126,7 @@ class _Likelihood:
         moved = self._log_odds(level + STEP, scale), self._log_odds(level, scale + STEP)
         parts = *(by_log_odds * (one - log_odds) / STEP for one in moved), *(by_evidence * self.evidence)
         slopes = np.array([part.sum(dtype=float) for part in parts])
-        slopes[2] += (
-            (weights[0] < 1)
-            * len(claims)
-            * by_busier
-            @ (self.busier - np.average(self.busier, weights=busier))
-        )
+        slopes[2] += len(claims) * by_busier @ (self.busier - np.average(self.busier, weights=busier))
         return (float(within.sum(dtype=float)), float(len(claims) * between.sum())), slopes
 
     def _log_odds(self, level: float, scale: float) -> np.ndarray:

@@ -83,12 +83,9 @@ def _at_defaults(
 def _fitted(model: Weighing, taught: Taught, found: Surveyed, options: WeighedOptions) -> Weighing:
     dependence, claims = model.dependence, model.claims
     only_grades, hidden = claims.listed.full_support is not None, dependence.typical_hidden
-    # Agreement may come from errors that prior and data share, so a weight exceeds 1 only where there is a reason:
-    # a regression that is clear of hidden causes, or co-regulation that was calibrated on uncertain pairs.
-    most = {
-        REGRESSION: np.inf,
-        COREGULATION: np.inf if claims.is_list and not only_grades else 1,
-    }
+    # Agreement may come from errors that prior and data share, so it cannot show that evidence was understated.
+    # Only co-regulation that was calibrated on a list of uncertain pairs is known to be.
+    most = {COREGULATION: np.inf} if claims.is_list and not only_grades else {}
     bounds: list[Bounds] = [
         (0, most.get(kind, 1)) if weight and options.data_weight is None else (weight, weight)
         for kind, weight in model.weights.items()
@@ -98,9 +95,10 @@ def _fitted(model: Weighing, taught: Taught, found: Surveyed, options: WeighedOp
     weights = dict(zip(model.weights, fit.weights, strict=True))
     # Co-regulation shows that a gene belongs with the listed targets, and not that these are the regulator's.
     is_limited = only_grades and weights.get(COREGULATION)
+    dependence = replace(dependence, belief=fit.belief)
     return replace(
         model,
-        dependence=replace(dependence, belief=fit.belief).with_hubs(found),
+        dependence=dependence.with_hubs(found) if dependence.survey else dependence,
         weights=weights,
         ceiling=np.log(LISTED_ODDS) + fit.credence if is_limited else np.inf,
     )

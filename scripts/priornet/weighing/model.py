@@ -61,12 +61,11 @@ class Weighing:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Before the targets' own values are seen, and what these add."""
         added = {kind: self.weights[kind] * values for kind, values in evidence.items()}
-        # A weight over 1 says that a pair's own values were understated, and not those of other genes.
-        before = odds.edge + min(self.weights[REGRESSION], 1) * hubs
+        before = odds.edge + max(self.weights[REGRESSION], self.weights.get(INTERVENTION, 0)) * hubs
         from_data = np.sum([*added.values()], axis=0)
         for kind, other in self.others.items():
             if other.shifts is not None:
-                shifts = min(self.weights[kind], 1) * other.of_regulators * (self.claims.values(targets) > 0)
+                shifts = self.weights[kind] * other.of_regulators * (self.claims.values(targets) > 0)
                 # What the other targets gave is lost by one that did not move with them.
                 before, from_data = before + shifts, from_data - shifts * (evidence[kind] <= 0)
         if self.ceiling < np.inf:
@@ -97,6 +96,5 @@ class Weighing:
         summary |= {f"{kind}_weight": self.weights[kind] for kind in self.others}
         summary["weights_learned_from"] = " and ".join(knowledge.sources.values()) or "nothing"
         return summary | {
-            "clear": self.dependence.clear_share,
             "hidden_share": self.dependence.typical_hidden,
         }

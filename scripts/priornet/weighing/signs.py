@@ -4,15 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from priornet.priors.claims import Claims
+from priornet.priors.claims import KNOWN, Claims
 from priornet.priors.log_odds import expit, logit
 from priornet.priors.logistic import fit_logistic
-from priornet.weighing.fit import DECISIVE, WEIGHT_SPREAD
+from priornet.weighing.fit import DECISIVE, SPREAD
 
 CLEAR = float(logit(0.8))
 """A sign is stated where it is at least this likely, given the edge."""
-LISTED = float(logit(0.95))
-"""A listed sign is seldom wrong, but not never."""
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,12 @@ class Signs:
         """With the weights that best predict the listed signs, each held out."""
         signed = listed != 0
         design = np.column_stack([*clues[:, signed], self._usual(listed)[signed]])
-        change = fit_logistic(design, listed[signed] > 0, np.zeros(3), design.sum(axis=1), WEIGHT_SPREAD**-2)[
-            0
-        ]
+        change = fit_logistic(design, listed[signed] > 0, np.zeros(3), design.sum(axis=1), SPREAD**-2)[0]
         return replace(self, weights=np.maximum(1 + change, 0))
 
     def of(self, listed: np.ndarray, clues: np.ndarray) -> np.ndarray:
         """1, -1, or 0 for unclear. The data can cast doubt on a listed sign, and never turn it round."""
-        log_odds = self._from_data(clues) + self.weights[2] * self._usual(listed) + LISTED * listed
+        log_odds = self._from_data(clues) + self.weights[2] * self._usual(listed) + logit(KNOWN) * listed
         signs = np.sign(log_odds) * (np.abs(log_odds) >= CLEAR)
         return np.where(signs * listed < 0, 0, signs).astype(np.int8)
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from priornet.design.adjusted import Adjusted
 from priornet.design.design import Design
-from priornet.design.innovations import Innovations
 from priornet.evidence.interventions import intervention_evidence
 from priornet.evidence.regression import Dependence, Odds, Surveyed
 from priornet.methods.adaptive import AdaptiveOptions
@@ -21,7 +20,7 @@ from priornet.regression.adaptive.evidence import Evidence
 from priornet.regression.adaptive.settings import Settings
 from priornet.runtime.logs import progress
 from priornet.runtime.seeds import kernel_state
-from priornet.weighing.checks import Destroyed
+from priornet.weighing.checks import Destroyed, has_enough_samples
 from priornet.weighing.learning import learn_weighing
 from priornet.weighing.model import REGRESSION, Weighing
 
@@ -37,7 +36,8 @@ class AdaptivePlan(Plan):
     options: AdaptiveOptions
     seed: int
     design: Design
-    settings: Settings
+    settings: Settings | None
+    """None where the regression has no weight."""
     weighing: Weighing
     summary: dict[str, Any]
 
@@ -46,52 +46,68 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
     left_out, experiment = set(options.without), data.experiment
     if "known" in left_out:
         data = replace(data, knowledge=data.knowledge.without_known())
-    adjusted, belief = Adjusted.of(experiment, left_out), Belief.of(data, options.prior_weight)
-    settings = Settings.first(data, adjusted, left_out)
-    reversible = not experiment.is_time_series and "direction" not in left_out
+    adjusted = Adjusted.of(experiment, left_out, data.regulators)
     dependence = Dependence(
-        belief, intervention_evidence(data, adjusted.sample_values), reversible, "hubs" not in left_out
+        Belief.of(data, options.prior_weight),
+        intervention_evidence(data, adjusted.sample_values),
+        reversible=not experiment.is_time_series and "direction" not in left_out,
+        has_hubs="hubs" not in left_out,
     )
-
-    def survey(targets: np.ndarray, settings: Settings) -> list[Evidence]:
-        surveyed = progress(targets, len(targets), "Learning what the targets share, genes")
-        return [
-            _evidence(settings, seed, gene, dependence.odds(gene[None]), SURVEY_STEPS) for gene in surveyed
-        ]
-
     usable = adjusted.usable if len(adjusted.usable) else np.arange(len(data.genes))
-    few = evenly(usable, TARGETS_FOR_SETTINGS)
-    settings = settings.refitted(few, survey(few, settings), left_out)
-    found = survey(few, settings)
-    dependence = dependence.with_hubs(_surveyed(few, found))
-    settings = settings.refitted(few, found, left_out)
-
+    destroyed = Destroyed.of(experiment, evenly(usable, TARGETS_FOR_SETTINGS), seed)
     # Up to half are the studied genes, from which the weights are learned.
     most = max(TARGETS_FOR_SETTINGS, PAIRS_FOR_HUBS // len(data.regulators))
-    studied = evenly(usable[belief.claims.studied[usable]], most // 2)
+    studied = evenly(usable[dependence.belief.claims.studied[usable]], most // 2)
     many = np.union1d(studied, evenly(np.setdiff1d(usable, studied), most - len(studied)))
-    surveyed, destroyed = _surveyed(many, survey(many, settings)), Destroyed.of(experiment, few, seed)
-    regression = settings.regression.with_responses(few, destroyed.reordered(settings.regression.rows.levels))
-    shuffled = _surveyed(few, survey(few, replace(settings, regression=regression)))
-    dependence = dependence.with_hubs(surveyed)
-    if "hidden-causes" not in left_out:
-        least = adjusted.structure.hidden_share(settings.inflation)
-        dependence = dependence.with_hidden_causes(
-            surveyed, Innovations.of(adjusted.levels, experiment), least
+
+    settings, count = None, len(data.regulators)
+    found, shuffled = (
+        Surveyed.without_evidence(many, count),
+        Surveyed.without_evidence(destroyed.genes, count),
+    )
+    if has_enough_samples(experiment) if options.data_weight is None else options.data_weight:
+        settings, dependence = _learn_settings(dependence, adjusted, destroyed.genes, seed, left_out)
+        found = _surveyed(many, _survey(settings, dependence, many, seed))
+        regression, genes = settings.regression, destroyed.genes
+        regression = regression.with_responses(genes, destroyed.reordered(regression.rows.levels))
+        shuffled = _surveyed(
+            genes, _survey(replace(settings, regression=regression), dependence, genes, seed)
         )
-    weighing, summary = learn_weighing(dependence, surveyed, destroyed, shuffled, options, left_out)
-    hubs = weighing.dependence.survey
-    summary |= {
-        **adjusted.summary,
+        dependence = dependence.with_hubs(found)
+        if "hidden-causes" not in left_out:
+            least = adjusted.structure.hidden_share(settings.inflation)
+            dependence = dependence.with_hidden_causes(found, adjusted, least)
+    weighing, summary = learn_weighing(dependence, found, destroyed, shuffled, options, left_out)
+    summary |= adjusted.summary | (_described(settings, weighing) if settings else {})
+    design, settings = (
+        Design.of(data, adjusted.in_data_units),
+        settings if weighing.weights[REGRESSION] else None,
+    )
+    return AdaptivePlan(range(len(data.genes)), data, options, seed, design, settings, weighing, summary)
+
+
+def _learn_settings(
+    dependence: Dependence, adjusted: Adjusted, genes: np.ndarray, seed: int, left_out: set[str]
+) -> tuple[Settings, Dependence]:
+    settings = Settings.first(dependence.belief.claims.data, adjusted, left_out)
+    settings = settings.refitted(genes, _survey(settings, dependence, genes, seed), left_out)
+    found = _survey(settings, dependence, genes, seed)
+    return settings.refitted(genes, found, left_out), dependence.with_hubs(_surveyed(genes, found))
+
+
+def _described(settings: Settings, weighing: Weighing) -> dict[str, Any]:
+    survey, rows = weighing.dependence.survey, settings.regression.rows
+    return {
         "likelihood_power": settings.fit.power,
         "effect_size": settings.fit.effect_size,
         "saturating_share": float(1 - settings.fit.shapes[0]),
-        "hub_spread": hubs and hubs.hubs.spread,
-    }
-    if experiment.is_time_series:
-        summary["dynamics"] = asdict(settings.regression.rows.dynamics)
-    design = Design.of(data, adjusted.in_data_units)
-    return AdaptivePlan(range(len(data.genes)), data, options, seed, design, settings, weighing, summary)
+        "hub_spread": survey and survey.hubs.spread,
+    } | ({"dynamics": asdict(rows.dynamics)} if rows.data.experiment.is_time_series else {})
+
+
+def _survey(settings: Settings, dependence: Dependence, genes: np.ndarray, seed: int) -> list[Evidence]:
+    surveyed = progress(genes, len(genes), "Learning what the targets share, genes")
+    return [_evidence(settings, seed, gene, dependence.odds(gene[None]), SURVEY_STEPS) for gene in surveyed]
 
 
 def _evidence(settings: Settings, seed: int, target: int, odds: Odds, steps: int) -> Evidence:
@@ -108,19 +124,23 @@ def _surveyed(targets: np.ndarray, found: list[Evidence]) -> Surveyed:
 
 
 def run(plan: AdaptivePlan, target: int) -> Edges:
-    odds = plan.weighing.dependence.odds(np.array([target]))
-    # The sampler's error is multiplied by the regression's weight, so a low weight needs fewer steps.
-    steps = round(
-        plan.options.steps * np.clip(plan.weighing.weights[REGRESSION] ** 2, LEAST_SHARE_OF_STEPS, 1)
-    )
-    found = _evidence(plan.settings, plan.seed, target, odds, steps)
-    columns = plan.weighing.columns(_surveyed(np.array([target]), [found]), odds)
+    targets, correlate = np.array([target]), partial(plan.design.correlations, target)
+    odds, slots = plan.weighing.dependence.odds(targets), np.arange(len(plan.data.regulators))
+    if plan.settings:
+        # The sampler's error is multiplied by the regression's weight, so a low weight needs fewer steps.
+        steps = round(
+            plan.options.steps * np.clip(plan.weighing.weights[REGRESSION] ** 2, LEAST_SHARE_OF_STEPS, 1)
+        )
+        found = _surveyed(targets, [_evidence(plan.settings, plan.seed, target, odds, steps)])
+    else:
+        found = Surveyed(targets, np.zeros((1, len(slots))), correlate(slots)[None])
+    columns = plan.weighing.columns(found, odds)
     return target_edges(
         plan.data,
         target,
         plan.data.regulators != target,
-        partial(plan.design.correlations, target),
-        coefficient=plan.design.in_data_units(columns["probability"] * found.coefficients, target),
+        correlate,
+        coefficient=plan.design.in_data_units(columns["probability"] * found.coefficients[0], target),
         selected=reaches(columns["probability"], plan.options.threshold),
         **columns,
     )

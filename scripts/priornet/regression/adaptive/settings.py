@@ -77,5 +77,6 @@ def _effect_size(fit: Fit, edges: np.ndarray, coefficients: np.ndarray, residual
     # A copy of a gene fits it exactly, and would outweigh all other edges.
     squares = np.minimum(np.square(coefficients) / residuals.variances[:, None], residuals.freedom[:, None])
     squares += 1 / (fit.power * residuals.freedom[:, None] + fit.effect_size**-2)
+    edges = edges * (edges > 0.5)  # the many unlikely ones would only hand the old value back
     total = (edges * squares).sum() + Fit.effect_size**2  # the start counts as an edge
     return float(np.sqrt(total / (edges.sum() + 1)))
