@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from null_livers import NullLivers
 from priornet.sources.catalogue import CATALOGUE
 from priornet.sources.download import download
 from priornet.sources.tables import TABLES
@@ -39,3 +40,8 @@ def rapamycin(public_table):
         part: public_table(f"rapamycin100/{part}") for part in ("expression", "samples", "prior", "known")
     }
     return tables | {"expression": tables["expression"].set_index("gene")}
+
+
+@pytest.fixture(scope="session")
+def livers(public_table):
+    return NullLivers(public_table)

@@ -154,7 +154,7 @@ def test_one_knock_out_does_not_claim_all_that_it_moves():
     levels[:4, ::3] -= 6 * rng.choice([-1, 1], 100)
     study = Study.of(levels, np.zeros((30, 300)))
     sheet = study.sheet().assign(perturbed=["G001"] * 4 + ["WT"] * 4)
-    listed = pd.DataFrame({"regulator": "G001", "target": ["G004", "G005"]})
+    listed = pd.DataFrame({"regulator": "G001", "target": ["G004", "G005"], "probability": 0.5})
     edges = by_pair(priornet.infer(study.expression, sheet, listed, study.regulators))
     assert (
         edges.selected.sum() <= 5

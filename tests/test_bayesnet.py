@@ -140,7 +140,7 @@ def test_the_order_sampler_matches_enumeration(genes, likelihood, samples):
     options = OrderOptions(likelihood=likelihood, edge_penalty=1.5, chains=4)
     plan = adaptive.plan(load_dataset(values, prior=prior).data, options, 0)
     chains = [adaptive.run(plan, chain) for chain in plan.tasks]
-    odds = np.nan_to_num([plan.weighing.dependence.belief.log_odds(gene) for gene in range(genes)], neginf=0)
+    odds = np.nan_to_num(plan.weighing.dependence.belief.log_odds(np.arange(genes)), neginf=0)
     levels = pd.DataFrame(plan.adjusted.levels)
     expected = enumerated(
         levels, likelihood, lambda graphs, orders: np.tensordot(graphs, odds) + np.log(orders)

@@ -55,7 +55,12 @@ def test_score_follows_probability_then_prior_then_correlation():
 def test_controls_select_their_best_276_edges_per_100_targets(method):
     study = time_course(genes=25)
     edges = priornet.infer(study.expression, study.samples, prior_for(study), method=method)
-    assert edges.selected.tolist() == [True] * 69 + [False] * (625 - 69)
+    # What the prior does not support would be a finding, and prior-only has none.
+    best = np.arange(625) < 69
+    assert (
+        edges.selected.tolist()
+        == (best & (edges.support == "prior") if method == "prior-only" else best).tolist()
+    )
     assert edges.coefficient.isna().all()
 
 

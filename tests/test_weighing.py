@@ -9,17 +9,18 @@ from scipy.special import expit, logit
 from sklearn.kernel_ridge import KernelRidge
 
 import priornet
+from priornet.configuration.config import parse_config
+from priornet.evidence import likeness
 from priornet.loading.load import load_dataset
 from priornet.methods.registry import resolve
 from priornet.model.knowledge import Prior
 from priornet.network.export import edge_frame
+from priornet.priors.belief import Belief
 from priornet.running.inference import infer_network, make_plan
 from priornet.simulate.dynamics import structural_samples
 from priornet.simulate.networks import random_network
 from priornet.simulate.study import Study
-from priornet.weighing import likeness
-from priornet.weighing.belief import Terms
-from priornet.weighing.weights import fit_weights
+from priornet.weighing.fit import Taught, fit_weights
 from support import by_pair, precision, prior_for, regulons, steady_state, time_course
 
 SEEDS = range(4)
@@ -36,29 +37,31 @@ def held_out(edges, reference):
     return edges[edges.target.isin(reference.target)]
 
 
-def test_left_out_predictions_equal_refits_without_that_gene(monkeypatch):
+def test_held_out_predictions_equal_refits_without_that_block(monkeypatch):
     monkeypatch.setattr(likeness, "RIDGES", [0.5])
-    rng = np.random.default_rng(0)
+    rng, blocks = np.random.default_rng(0), np.arange(40) // 4
     points, labels = likeness.embedding(rng.normal(size=(40, 9)), np.arange(40)), rng.random((30, 3))
-    found = likeness.predict(points, np.arange(30), labels)
+    found = likeness.predict(points, np.arange(30), labels, blocks[:30])
     kernel = np.exp(2 * (points @ points.T - 1))
-    for gene in (0, 17, 35):
-        others = np.setdiff1d(range(30), [gene])
+    for gene in (0, 17, 29, 35):
+        others = np.flatnonzero(blocks[:30] != blocks[gene])
         centred = labels[others] - labels[others].mean(axis=0)
         model = KernelRidge(alpha=0.5, kernel="precomputed").fit(kernel[np.ix_(others, others)], centred)
         np.testing.assert_allclose(found[gene], model.predict(kernel[[gene]][:, others])[0], atol=1e-4)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_weights_of_overstated_evidence_are_recovered(seed):
-    rng = np.random.default_rng(seed)
-    true = rng.random((2000, 40)) < 0.07
+def test_the_weights_of_overstated_evidence_and_the_priors_level_and_scale_are_recovered(seed):
+    rng, genes = np.random.default_rng(seed), np.arange(40, 3000)
+    true = rng.random((3000, 40)) < 0.05
     prior, *evidence = (2 * (rng.normal(size=true.shape) + 2 * (true - 0.5)) for _ in range(3))
-    terms = Terms(
-        np.full(true.shape, logit(0.07)), prior, np.ones(true.shape, bool), np.zeros(true.shape, bool)
-    )
-    weights = fit_weights(terms, np.array([evidence[0] / 0.4, evidence[1] / 0.7]), 0, None, None)
-    assert (weights.prior, weights.regression, weights.coregulation) == pytest.approx((1, 0.4, 0.7), abs=0.1)
+    data = load_dataset(steady_state(3000, 8).expression, regulators=[f"G{i:04}" for i in range(1, 41)]).data
+    stated = Prior.from_matrix(expit(-6 + 0.6 * prior))
+    belief = Belief.of(replace(data, knowledge=data.knowledge.with_prior(stated, "")))
+    taught = Taught(genes, np.zeros(40), np.array([evidence[0] / 0.4, evidence[1] / 0.7])[:, genes])
+    fit = fit_weights(belief, taught, 0.5, [(0, 1)] * 2, (0, np.inf))
+    assert fit.weights == pytest.approx((0.4, 0.7), abs=0.1)
+    assert np.abs(fit.belief.log_odds(genes) - logit(0.05) - prior[genes]).mean() < 0.3
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -161,7 +164,10 @@ def test_prior_only_uses_no_expression_and_all_the_knowledge():
     default = by_pair(priornet.infer(study.expression, **knowledge, prior_weight=1, data_weight=0))
     assert default.probability.corr(by_pair(edges).probability) > 0.98
     assert set(by_pair(edges[: len(knowledge["known"])]).index) == set(by_pair(knowledge["known"]).index)
-    unlisted = edges[edges.support == "data"].groupby("regulator").probability.mean()
+    assert (
+        set(edges.support) == {"known", "prior", "none"} and not edges.selected[edges.support == "none"].any()
+    )
+    unlisted = edges[edges.support == "none"].groupby("regulator").probability.mean()
     assert unlisted.idxmax() == study.truth().regulator.mode()[0]
 
 
@@ -173,7 +179,7 @@ def test_knowledge_of_one_regulator_does_not_give_it_every_gene(role, listed):
     found = priornet.infer(
         study.expression, regulators=study.regulators, method="prior-only", **{role: edges}
     )
-    assert found.probability[found.support == "data"].max() < 0.3
+    assert found.probability[found.support == "none"].max() < 0.3
 
 
 def test_a_listed_sign_stands_even_beside_a_signed_self_edge():
@@ -191,7 +197,9 @@ def test_support_says_what_was_known_before():
     support = by_pair(edges).support
     for pairs, expected in [(known, "known"), (listed, "both"), (new, "data"), (wrong, "prior")]:
         assert support[by_pair(pairs).index].mode()[0] == expected
-    assert (support != "data").sum() == 30
+    assert support.isin(["known", "prior", "both"]).sum() == 30
+    assert (edges.data_log_odds[edges.support.isin(["data", "both"])] > 0).all()
+    assert edges.attrs["summary"]["findings"] == (edges.selected & edges.support.isin(["data", "both"])).sum()
     counts = edges.support[edges.selected].value_counts().to_dict()
     assert {kind: n for kind, n in edges.attrs["summary"]["selected_by_support"].items() if n} == counts
     np.testing.assert_allclose(
@@ -214,11 +222,12 @@ def test_a_control_transforms_the_knowledge_whole():
     pd.testing.assert_series_equal(bare.probability, priornet.infer(study.expression).probability)
 
 
-def test_parts_that_a_config_of_format_1_names_still_open():
-    assert resolve("bma-adaptive", {"without": ["doubt", "activity"]}).options.without == [
-        "hidden-causes",
-        "coregulation",
-    ]
+def test_former_parts_are_refused_but_a_config_of_format_1_that_names_them_opens():
+    options = {"without": ["doubt", "activity"]}
+    with pytest.raises(priornet.InputError, match="hidden-causes"):
+        resolve("bma-adaptive", options)
+    config = parse_config({"methods": {"bma-adaptive": options}})
+    assert config.method("bma-adaptive").options.without == ["hidden-causes", "coregulation"]
 
 
 def with_partners(study, known=None):

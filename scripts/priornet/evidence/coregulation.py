@@ -12,6 +12,7 @@ from priornet.design.levels import sample_covariates
 from priornet.design.outliers import ordinary_share
 from priornet.evidence.likeness import blocks_of, embedding, predict, teacher_groups
 from priornet.evidence.pairs import PairEvidence
+from priornet.evidence.scrambling import beats_scrambled_prior
 from priornet.model.factors import indicators
 from priornet.model.vectors import evenly, without
 from priornet.priors.claims import Claims
@@ -66,6 +67,7 @@ class Profiles:
         )
 
     def coregulation(self) -> PairEvidence:
+        """It has nothing to say where likeness does not find the held-out edges."""
         claims, slots = self.claims, self.claims.slots
         likeness, groups = (
             np.zeros((len(self.points), len(slots)), np.float32),
@@ -81,6 +83,8 @@ class Profiles:
         likeness = np.arcsinh(
             likeness / (len(groups) * top * np.sqrt(labels.var(axis=0) + 0.5 / len(sample)))
         )
+        if not beats_scrambled_prior(labels, likeness[sample], is_mutual=True):
+            return PairEvidence.none(len(self.points), len(claims.data.regulators))
         # A second term, in the regulator's own spread, tells those whose targets move together from the others.
         spreads = likeness[: len(self.blocks)].std(axis=0) + 1e-6
         others = sample[:, None] != claims.data.regulators[slots]

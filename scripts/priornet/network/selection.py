@@ -10,7 +10,7 @@ from priornet.model.dataset import Dataset
 from priornet.model.edges import Edges, rank_keys
 from priornet.model.knowledge import REGULATORS_PER_GENE
 from priornet.model.ranking import best_first
-from priornet.network.support import NONE, SUPPORTS, support_codes
+from priornet.network.support import BOTH, DATA, NONE, SUPPORTS, support_codes
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,11 @@ def select(edges: Edges, data: Dataset, options: Options) -> Network:
     columns["score"] = (np.cumsum(new_rank[::-1])[::-1] + 1) / (new_rank.sum() + 1)
     if "selected" not in columns:
         columns["selected"] = np.arange(len(order)) < round(REGULATORS_PER_GENE * len(data.genes))
-        if "data_log_odds" in columns:  # it has no evidence, so it can find nothing new
-            columns["selected"] &= support_codes(columns, data) != NONE
-        elif "prior" in columns:
+        if "prior" in columns:
             columns["selected"] &= columns["prior"] > 0
+    columns["support"] = support_codes(columns, data)
+    if "selected" not in edges.columns:  # a method without evidence can find nothing new
+        columns["selected"] &= columns["support"] != NONE
     network = Network(data.genes, data.experiment.symbols, columns, dict(edges.summary), edges.diagnostics)
 
     acyclic = not data.experiment.is_time_series if options.remove_cycles is None else options.remove_cycles
@@ -63,10 +64,10 @@ def select(edges: Edges, data: Dataset, options: Options) -> Network:
 
         columns["indirect"] = np.zeros(len(order), bool)
         columns["indirect"][selected] = explained_by_path(network.selected_pairs(), network.selected_signs())
-    columns["support"] = support_codes(columns, data)
     network.summary["selected"] = int(selected.sum())
     counts = np.bincount(columns["support"][selected], minlength=len(SUPPORTS))
     network.summary["selected_by_support"] = dict(zip(SUPPORTS, counts.tolist(), strict=True))
+    network.summary["findings"] = int(counts[DATA] + counts[BOTH])
     if "probability" in columns:
         network.summary["expected_false_edges"] = float((1 - columns["probability"][selected]).sum())
     return network

@@ -95,8 +95,14 @@ class Belief:
         claimed = expit(self.base + self.scale * (logit(values) - self.base))
         borne = (claimed - base).sum() / (values - base).sum() if len(values) else 1.0
         borne *= np.exp(listed - self.base)
-        # A gene has about as many regulators as the studied ones have listed, but a guess stays under a listed edge.
-        share = (min(borne, 1) * claims.regulons + claims.known_counts) / max(claims.studied.sum(), 1)
+        # A gene has about as many regulators as the studied ones have listed. But a few of those say little, as do
+        # genes that count as studied only because of this regulator; and a guess stays under a listed edge.
+        targets = min(borne, 1) * claims.regulons + claims.known_counts
+        share = (
+            targets
+            * (1 - targets / (targets.sum() + 1))
+            / (claims.studied.sum() + np.sqrt(len(claims.studied)))
+        )
         share /= 1 + share / (LISTED_ODDS * max(borne, 1))
         odds = np.full(len(share), np.exp(self.base))
         odds[claims.slots] *= np.exp(self.level)

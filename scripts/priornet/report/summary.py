@@ -8,7 +8,7 @@ import numpy as np
 from priornet.assess.assessment import Assessment
 from priornet.assess.bootstrap import Gain
 from priornet.network.selection import Network
-from priornet.network.support import DATA
+from priornet.network.support import BOTH, DATA
 from priornet.runtime.audit import Audit
 
 HIDDEN_WORTH_SAYING = 0.25
@@ -17,6 +17,15 @@ ABOUT_SOME_GENES = re.compile(
     "set aside .*genes|not known in this organism|ambiguous|several genes|summary rows"
 )
 """Warnings that leave the reading of the other genes as it is."""
+PRIOR_DOES_NOT_FIT = (
+    "The prior does not fit these data: its regulators' targets move together no more than those of a scrambled prior "
+    "would. Either it is for another organism or has mixed-up names, or the samples differ too little to show it. "
+    "These data do not confirm any edge or regulator that rests on it."
+)
+FAILED = {
+    "regression": "The regulators' own mRNA got no weight: samples are too few, or shuffled genes fit as well.",
+    "coregulation": "Likeness to a regulator's listed targets got no weight: samples are too few, or it misses them.",
+}
 
 
 def warnings_of(networks: dict[str, Network], audit: Audit) -> tuple[list[str], list[str]]:
@@ -27,28 +36,36 @@ def warnings_of(networks: dict[str, Network], audit: Audit) -> tuple[list[str], 
         for name, network in networks.items()
         if network.summary.get("converged") is False
     ]
+    first = next(iter(networks.values()), None)
+    unfit = [PRIOR_DOES_NOT_FIT] if first and first.summary.get("prior_fits") is False else []
     lesser = [text for text in audit.warnings if ABOUT_SOME_GENES.search(text)]
-    return stuck + [text for text in audit.warnings if text not in lesser], lesser
+    return unfit + stuck + [text for text in audit.warnings if text not in lesser], lesser
 
 
 def share_from_prior(network: Network) -> float:
     """Of the selected edges, those that the prior or the known edges already gave."""
     selected = network.summary["selected"]
-    return 1 - network.summary["selected_by_support"]["data"] / selected if selected else np.nan
+    return (
+        sum(network.summary["selected_by_support"][one] for one in ("known", "prior", "both")) / selected
+        if selected
+        else np.nan
+    )
 
 
 def busiest_regulators(network: Network) -> list[dict[str, Any]]:
     regulators = network.selected_pairs()[:, 0]
-    is_new = network.columns["support"][network.columns["selected"]] == DATA
-    counts, new = np.bincount(regulators), np.bincount(regulators, is_new).astype(int)
+    support = network.columns["support"][network.columns["selected"]]
+    counts = np.bincount(regulators)
+    new, confirmed = (np.bincount(regulators, support == code).astype(int) for code in (DATA, BOTH))
     return [
         {
             "regulator": network.genes[i],
             "symbol": network.symbols[i],
             "in_network": int(counts[i]),
+            "confirmed": int(confirmed[i]),
             "new": int(new[i]),
         }
-        for i in np.argsort(-counts, kind="stable")[:REGULATORS_NAMED]
+        for i in np.lexsort([-counts, -new - confirmed])[:REGULATORS_NAMED]
         if counts[i]
     ]
 
@@ -63,7 +80,7 @@ def on_trust(method: str, network: Network, assessments: list[Assessment]) -> li
         )
     if "held_out_edges" in summary:
         sentences.append(
-            f"With each gene's listed regulators hidden in turn, it found {summary['held_out_found']:.0%} of "
+            f"With the listed edges of a block of genes hidden in turn, it found {summary['held_out_found']:.0%} of "
             f"{summary['held_out_edges']:,} again among as many guesses; guessing the busiest regulators finds "
             f"{summary['held_out_found_without_data']:.0%}."
         )
@@ -72,6 +89,7 @@ def on_trust(method: str, network: Network, assessments: list[Assessment]) -> li
             f"As a control, it shuffled the samples of {summary['shuffled_genes']:,} genes, so that any new edge to "
             f"them would be false, and selected {summary['shuffled_genes_new_edges']:,}."
         )
+    sentences += [FAILED[kind] for kind in summary.get("failed_checks", [])]
     if factors := summary.get("hidden_factors"):
         sentences.append(f"It took out patterns that moved most genes at once, as a batch does: {factors}.")
     if summary.get("hidden_share", 0) >= HIDDEN_WORTH_SAYING:

@@ -30,6 +30,7 @@ TERMS = {
     "group": Term("Group"),
     "markers": Term("Most active", "the regulators whose activity is highest against the other groups"),
     "in_network": Term("Targets", "its selected edges"),
+    "confirmed": Term("Confirmed", "those that the prior gave and the data bear out"),
     "new": Term("New", "those that neither the prior nor your known edges gave"),
     "rank": Term("Rank", "its place in the whole ranking"),
     "regulator": Term("Regulator"),
@@ -39,13 +40,13 @@ TERMS = {
     "support": Term(
         "Support",
         "known: one of your known edges; prior: only the prior speaks for it; both: the data agree with the "
-        "prior; data: neither gave it, so it is new if selected",
+        "prior; data: only the data speak for it, so it is new if selected; none: nothing does",
     ),
     "status": Term(
         "In the network",
         "whether it was selected, and if not, why; indirect: two stronger edges through a third gene may explain it",
     ),
-    "prior": Term("Prior", "the probability that the prior gave it"),
+    "prior": Term("Prior", "the prior's value, as you gave it or as it was built"),
     "data_log_odds": Term(
         "From the data", "what the data add, in log-odds: 2.3 makes the odds ten times as high"
     ),
@@ -66,7 +67,13 @@ TERMS = {
     "coregulation_weight": Term(
         "Weight of co-regulation", "how far likeness to its other targets was trusted"
     ),
-    "prior_weight": Term("Weight of the prior", "1 takes it at face value, and 0 ignores it"),
+    "prior_weight": Term(
+        "Weight of the prior", "1 takes it at face value, 0 ignores it, and more sharpens it"
+    ),
+    "intervention_weight": Term(
+        "Weight of perturbations", "how far a gene's move in a knock-out or the like was trusted"
+    ),
+    "response_weight": Term("Weight of the response", "how far a gene's move with a driver was trusted"),
     "likelihood_power": Term("Power of the likelihood", "under 1, the data count as fewer samples"),
     "chain_correlation": Term("Chain correlation", "how well independent random searches agree; 1 is fully"),
     "r_hat": Term("R-hat", "near 1 if the searches have settled"),

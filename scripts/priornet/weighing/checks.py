@@ -8,33 +8,23 @@ import numpy as np
 from priornet.evidence.coregulation import held_out_shares
 from priornet.evidence.likeness import blocks_of
 from priornet.evidence.regression import Dependence, Surveyed
+from priornet.evidence.scrambling import BEYOND_CHANCE
+from priornet.model.dataset import Dataset
 from priornet.model.experiment import Experiment
 from priornet.model.knowledge import REGULATORS_PER_GENE
 from priornet.priors.claims import Claims
 from priornet.priors.log_odds import expit, logit
 from priornet.runtime.seeds import generator
 
-BEYOND_CHANCE = 2.0
-"""Standard errors, by which a check is passed."""
 
+def has_enough_samples(data: Dataset) -> bool:
+    """To compare profiles. In fewer dimensions than the log of their number, genes have near twins by chance.
 
-def has_enough_samples(experiment: Experiment) -> bool:
-    """To compare profiles. In fewer dimensions than the log of their number, genes have near twins by chance."""
-    dimensions = experiment.sample_values.shape[1] - len(experiment.design.adjustment) - 1
-    return bool(dimensions > np.log(len(experiment.genes)))
-
-
-def beats_scrambled_prior(labels: np.ndarray, evidence: np.ndarray) -> bool:
-    """Whether the listed pairs have more evidence than those of a scrambled prior would.
-
-    The scramble keeps every gene's and regulator's number of edges. Both arrays are (genes, regulators).
+    Where replicates show which genes respond, profiles must do better, and tell all the pairs apart.
     """
-    total = labels.sum(dtype=float) + 1e-12
-    of_genes, of_regulators = labels.sum(axis=1) / total, labels.sum(axis=0) / total
-    evidence = evidence - of_genes @ evidence
-    evidence -= (evidence @ of_regulators)[:, None]
-    variance = of_genes @ np.square(evidence) @ of_regulators * np.square(labels).sum()
-    return bool((labels * evidence).sum() > BEYOND_CHANCE * np.sqrt(variance + 1e-12))
+    design = data.experiment.design
+    rivals = len(data.genes) * (len(data.regulators) if design.factors and design.has_replicates else 1)
+    return bool(len(design.sizes) - len(design.adjustment) - 1 > np.log(rivals))
 
 
 def beats_shuffled_genes(dependence: Dependence, real: Surveyed, shuffled: Surveyed) -> bool:

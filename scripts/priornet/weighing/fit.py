@@ -48,17 +48,20 @@ def fit_weights(belief: Belief, taught: Taught, hidden: float, weights: list[Bou
 
     Known edges overrule it in any case.
     """
-    from scipy.optimize import minimize
+    from scipy.optimize import brentq, minimize
 
     claims, likelihood = belief.claims, _Likelihood(belief, taught)
-    centre, below = np.append(0, np.ones(1 + len(weights))), np.full(2 + len(weights), SPREAD)
+    usual_edges, centre = REGULATORS_PER_GENE * len(taught.genes), np.append(0, np.ones(1 + len(weights)))
+    below, above = np.full((2, len(centre)), SPREAD)
     below[1] *= (1 - hidden) ** 2
     below[2] *= 1 if claims.known_counts.any() else hidden
+    if not claims.is_list:  # a table's level is as doubtful as it is unusual
+        above[0] *= max(np.log(usual_edges / likelihood.edges(0, 1)), 1)
     bounds = [(-DECISIVE, 0 if claims.is_list else DECISIVE), scale, *weights]
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
         gains, slopes = likelihood(values)
-        spreads = np.where(values < centre, below + 1e-3, SPREAD)
+        spreads = np.where(values < centre, below + 1e-3, above)
         distances = (values - centre) / spreads
         return distances @ distances / 2 - sum(gains), distances / spreads - slopes
 
@@ -69,19 +72,28 @@ def fit_weights(belief: Belief, taught: Taught, hidden: float, weights: list[Bou
     ]
     best = min(map(fit, starts), key=lambda found: found.fun).x
     level, fitted, *learned = best.tolist()
-    credence = (max(likelihood(best)[0][0], 0) / likelihood.edges(level, fitted) / SHARED_BIAS) ** 2 / 2
+    # Each parameter gains about 1 by chance.
+    credence = (
+        max(likelihood(best)[0][0] - len(best), 0) / likelihood.edges(level, fitted) / SHARED_BIAS
+    ) ** 2 / 2
     # The prior teaches some kinds, so a faint echo of it would pass for proof that every claim is sure.
     fitted = max(min(fitted, 1 + credence / max(belief.typical_support, 1e-9)), scale[0])
-    if not claims.is_list:  # nor can agreement show that genes have more regulators than usual
-        level = min(
-            level, float(np.log(REGULATORS_PER_GENE * len(taught.genes) / likelihood.edges(0, fitted)))
-        )
+
+    def excess(level: float) -> float:
+        return likelihood.edges(level, fitted) - usual_edges
+
+    # Nor can agreement show that genes have more regulators than usual.
+    if not claims.is_list and excess(level) > 0 > excess(-DECISIVE):
+        level = brentq(excess, -DECISIVE, level, xtol=STEP)
     return Fit(replace(belief, level=level, scale=fitted), learned, credence)
 
 
 class _Likelihood:
     def __init__(self, belief: Belief, taught: Taught) -> None:
         self.belief, self.terms, self.studied = belief, belief.terms(taught.genes), belief.claims.slots
+        if belief.claims.is_list:  # its edges show how far it holds, whether or not they are also known
+            also_known = self.terms.listed & np.isfinite(self.terms.fixed)
+            self.terms = replace(self.terms, fixed=np.where(also_known, np.nan, self.terms.fixed))
         self.counted = (self.terms.fixed != -np.inf).astype(np.float32)
         self.pairs = np.maximum(self.counted.sum(axis=0), 1)
         self.hubs, self.evidence = (

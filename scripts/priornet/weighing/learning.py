@@ -10,6 +10,7 @@ from priornet.evidence.coregulation import Profiles, sample_of
 from priornet.evidence.following import Following
 from priornet.evidence.regression import Dependence, Surveyed
 from priornet.evidence.response import response_evidence
+from priornet.evidence.scrambling import beats_scrambled_prior
 from priornet.methods.options import WeighedOptions
 from priornet.model.edges import reaches
 from priornet.priors.claims import LISTED_ODDS
@@ -35,24 +36,28 @@ def learn_weighing(
     labels = claims.values(taught.targets)
     hubs, evidence = model.evidence(taught, dependence.odds(taught.targets))
 
-    passed = {
-        REGRESSION: checks.has_enough_samples(claims.data.experiment)
-        and checks.beats_shuffled_genes(dependence, found, shuffled)
-    }
-    if COREGULATION in evidence:
-        passed[COREGULATION] = checks.beats_scrambled_prior(labels, evidence[COREGULATION])
-    failed = [kind for kind in passed if not passed[kind]]
-    if options.data_weight is None:
-        model = replace(model, weights=model.weights | dict.fromkeys(failed, 0.0))
+    failed = []
+    if not (
+        checks.has_enough_samples(claims.data) and checks.beats_shuffled_genes(dependence, found, shuffled)
+    ):
+        failed.append(REGRESSION)
+        model = replace(model, weights=model.weights | {REGRESSION: options.data_weight or 0.0})
+    if labels.any() and COREGULATION not in (*evidence, *left_out):
+        failed.append(COREGULATION)
+    if not model.weights[REGRESSION]:  # nor does it make hubs
+        model, hubs = replace(model, dependence=replace(dependence, survey=None)), 0 * hubs
     if labels.any():
-        hubs = hubs.mean(axis=0) * (model.weights[REGRESSION] > 0)
-        model = _fitted(model, Taught(taught.targets, hubs, np.array([*evidence.values()])), found, options)
+        model = _fitted(
+            model, Taught(taught.targets, hubs.mean(axis=0), np.array([*evidence.values()])), found, options
+        )
         signs = model.signs.taught(claims.signs(taught.targets), model.sign_clues(taught, evidence))
         model = replace(model, signs=signs)
         from_data = np.sum([model.weights[kind] * values for kind, values in evidence.items()], axis=0)
         shown = checks.held_out_recovery(claims, taught.targets, from_data)
-        # A driver is called only if its targets moved more than those of a scrambled prior would.
-        shown["prior_fits"] = RESPONSE in evidence or checks.beats_scrambled_prior(labels, from_data)
+        # Co-regulation and the drivers have passed this test already.
+        shown["prior_fits"] = bool({COREGULATION, RESPONSE} & evidence.keys()) or beats_scrambled_prior(
+            labels, from_data
+        )
     return model, model.summary | shown | {"failed_checks": failed} | _on_destroyed(
         model, shuffled, options.threshold
     )
@@ -67,7 +72,7 @@ def _at_defaults(
     claims = dependence.belief.claims
     experiment, others = claims.data.experiment, {}
     profiles = Profiles.of(claims, destroyed.profiles(experiment))
-    if profiles and COREGULATION not in left_out and checks.has_enough_samples(experiment):
+    if profiles and COREGULATION not in left_out and checks.has_enough_samples(claims.data):
         others[COREGULATION] = profiles.coregulation()
     others[INTERVENTION] = dependence.interventions
     if RESPONSE not in left_out:
@@ -94,13 +99,16 @@ def _fitted(model: Weighing, taught: Taught, found: Surveyed, options: WeighedOp
     fit = fit_weights(dependence.belief, taught, hidden, bounds, scale)
     weights = dict(zip(model.weights, fit.weights, strict=True))
     # Co-regulation shows that a gene belongs with the listed targets, and not that these are the regulator's.
-    is_limited = only_grades and weights.get(COREGULATION)
+    ceiling = np.log(LISTED_ODDS) + fit.credence if only_grades and weights.get(COREGULATION) else np.inf
+    if RESPONSE in weights and options.data_weight is None:
+        # What the fit took from the response for co-regulation comes back, so far as that is held down.
+        weights[RESPONSE] += (1 - weights[RESPONSE]) * float(expit(-ceiling))
     dependence = replace(dependence, belief=fit.belief)
     return replace(
         model,
         dependence=dependence.with_hubs(found) if dependence.survey else dependence,
         weights=weights,
-        ceiling=np.log(LISTED_ODDS) + fit.credence if is_limited else np.inf,
+        ceiling=ceiling,
     )
 
 

@@ -61,7 +61,7 @@ class Weighing:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Before the targets' own values are seen, and what these add."""
         added = {kind: self.weights[kind] * values for kind, values in evidence.items()}
-        before = odds.edge + max(self.weights[REGRESSION], self.weights.get(INTERVENTION, 0)) * hubs
+        before = odds.edge + self.weights[REGRESSION] * hubs
         from_data = np.sum([*added.values()], axis=0)
         for kind, other in self.others.items():
             if other.shifts is not None:

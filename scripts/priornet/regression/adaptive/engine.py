@@ -1,5 +1,6 @@
 """The bma-adaptive engine: learn what the targets share from a sample of them, then weigh each one's edges."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
@@ -65,7 +66,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
         Surveyed.without_evidence(many, count),
         Surveyed.without_evidence(destroyed.genes, count),
     )
-    if has_enough_samples(experiment) if options.data_weight is None else options.data_weight:
+    if has_enough_samples(data) if options.data_weight is None else options.data_weight:
         settings, dependence = _learn_settings(dependence, adjusted, destroyed.genes, seed, left_out)
         found = _surveyed(many, _survey(settings, dependence, many, seed))
         regression, genes = settings.regression, destroyed.genes
@@ -87,7 +88,7 @@ def plan(data: Dataset, options: AdaptiveOptions, seed: int) -> AdaptivePlan:
 
 
 def _learn_settings(
-    dependence: Dependence, adjusted: Adjusted, genes: np.ndarray, seed: int, left_out: set[str]
+    dependence: Dependence, adjusted: Adjusted, genes: np.ndarray, seed: int, left_out: Collection[str]
 ) -> tuple[Settings, Dependence]:
     settings = Settings.first(dependence.belief.claims.data, adjusted, left_out)
     settings = settings.refitted(genes, _survey(settings, dependence, genes, seed), left_out)

@@ -15,6 +15,8 @@ MOST_MEMBERS = 48
 TINY = 1e-100
 """Keeps powers clear of denormal numbers, and caps a Bayes factor where it is long decisive."""
 BLOCK = 128
+LONGEST_WALK = 20_000
+"""In steps. The rounding errors of the updates add up, so more steps are taken in several walks."""
 _NO_MEMBERS = np.full(MOST_MEMBERS + 1, -1)
 
 
@@ -47,30 +49,31 @@ def sample_models(
     The averages are the probability of being in; of being out with all rivals; and the coefficient.
     """
     count = len(among.odds)
-    sums = np.zeros((4, count))
+    sums, weight, walks = np.zeros((4, count)), 0.0, -(-steps // LONGEST_WALK)
     # numba takes longer to compile the making of arrays than all the rest.
-    weight = _walk(
-        among.gram,
-        among.columns,
-        among.by_row,
-        among.forced,
-        among.squares.copy(),
-        among.products.copy(),
-        among.ridge,
-        among.odds,
-        among.odds.copy(),
-        among.rivals,
-        rss,
-        freedom,
-        steps,
-        random,
-        _NO_MEMBERS.copy(),
-        np.empty((MOST_MEMBERS + 1, MOST_MEMBERS)),
-        np.empty((MOST_MEMBERS, count)),
-        np.empty((5, count)),
-        np.empty((1, count), np.float32),
-        sums,
-    )
+    for _ in range(walks):
+        weight += _walk(
+            among.gram,
+            among.columns,
+            among.by_row,
+            among.forced,
+            among.squares.copy(),
+            among.products.copy(),
+            among.ridge,
+            among.odds,
+            among.odds.copy(),
+            among.rivals,
+            rss,
+            freedom,
+            steps // walks,
+            random,
+            _NO_MEMBERS.copy(),
+            np.empty((MOST_MEMBERS + 1, MOST_MEMBERS)),
+            np.empty((MOST_MEMBERS, count)),
+            np.empty((5, count)),
+            np.empty((1, count), np.float32),
+            sums,
+        )
     return sums[:3] / weight, sums[3]
 
 
