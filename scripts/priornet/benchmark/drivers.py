@@ -17,8 +17,11 @@ from priornet.atlas.learned import Atlas, load_atlas
 from priornet.atlas.local import on_genes
 from priornet.benchmark.driver_measures import driver_measures
 from priornet.loading.load import load_dataset
+from priornet.methods.method import DEFAULT_METHOD
+from priornet.methods.registry import METHODS
 from priornet.model.atlas import Library
 from priornet.model.names import Aliases
+from priornet.running.inference import infer_network
 from priornet.running.public import public_aliases, public_table
 from priornet.runtime.errors import refuse
 from priornet.runtime.logs import progress
@@ -91,7 +94,7 @@ class DriverTasks:
         yield from self._of_glucocorticoids(self.effects(found), table)
 
     def lcl(self) -> Rows:
-        """The prior alone against knock-downs: average precision over chance, averaged over the regulators."""
+        """Two priors alone and the network, against knock-downs: the regulators' mean average precision over chance."""
         expression, knock_downs = map(self.store.path, files_of("lcl"))
         values, truth = compendium(expression), listed_pairs(knock_downs, "\t", 1)
         tables = {"expression": values, "regulators": truth["regulator"].unique()}
@@ -99,12 +102,18 @@ class DriverTasks:
             "priornet": self._load([LCL_SERIES], **tables),
             "CollecTRI": self._load(None, **tables, prior=self.collectri),
         }
-        for tool, data in priors.items():
-            genes = pd.Index(data.genes)
-            targets = genes.intersection(truth["target"])
-            probabilities = np.array([data.prior_of(gene) for gene in genes.get_indexer(targets)])
+        learned, genes = priors["priornet"], range(len(priors["priornet"].genes))
+        scores = {tool: np.array([data.prior_of(gene) for gene in genes]) for tool, data in priors.items()}
+        edges = infer_network(METHODS[DEFAULT_METHOD], learned, 0, "lcl").columns
+        scores[DEFAULT_METHOD] = np.zeros(scores["priornet"].shape)
+        scores[DEFAULT_METHOD][edges["target"], learned.slot[edges["regulator"]]] = edges["score"]
+        names = pd.Index(learned.genes)
+        targets = names.intersection(truth["target"])
+        for tool, own in scores.items():
             gains = []
-            for regulator, column in zip(genes[data.regulators], probabilities.T, strict=True):
+            for regulator, column in zip(
+                names[learned.regulators], own[names.get_indexer(targets)].T, strict=True
+            ):
                 others = targets != regulator
                 true = targets.isin(truth["target"][truth["regulator"] == regulator])[others]
                 gains.append(Curve.of(true, column[others]).average_precision() / true.mean())
