@@ -164,3 +164,11 @@ def test_signs_come_from_the_activity_where_the_prior_has_none(seed):
     edges = by_pair(priornet.infer(study.expression, prior=study.truth(), regulators=study.regulators))
     agreement = edges["sign"][by_pair(study.truth()).index] * np.sign(study.weights[study.weights != 0])
     assert (agreement != 0).mean() > 0.8 and (agreement[agreement != 0] > 0).mean() > 0.95
+
+
+def test_a_driver_without_a_row_shows_that_the_prior_fits():
+    rng, sheet = np.random.default_rng(0), sheet_of(condition=["ctr"] * 3 + ["act"] * 3)
+    prior = prior_of(rng, (40,) * 20).replace({"regulator": {"R01": "g001", "R02": "g002"}})
+    values = expression_of(rng, prior, sheet["sample"], R00=7.0 * (sheet.condition == "act"))
+    edges = priornet.infer(values, sheet, prior, **CONTRAST)
+    assert edges.attrs["summary"]["prior_fits"] and not edges.selected.any()

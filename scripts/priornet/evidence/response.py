@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp
 
-from priornet.activity.calls import rank_regulators
+from priornet.activity.calls import Ranking, rank_regulators
 from priornet.activity.comparisons import comparisons_of
 from priornet.activity.enrichment import Enrichment
 from priornet.activity.targets import Targets
@@ -26,27 +26,36 @@ SHAPES, FACTORS = np.geomspace(0.05, 1, 8) * FLATTEST, np.geomspace(1 / 30, 30, 
 """The grids of a and b."""
 
 
-def response_evidence(claims: Claims) -> PairEvidence:
+@dataclass(frozen=True)
+class Calls:
+    """The rankings of those comparisons that have a driver."""
+
+    rankings: list[Ranking]
+    slots: np.ndarray
+    """Each ranked regulator's place among the candidates, or -1 if it has no row."""
+
+    @classmethod
+    def of(cls, claims: Claims) -> "Calls":
+        data, none = claims.data, cls([], np.empty(0, int))
+        comparisons = comparisons_of(data.experiment) if len(claims.slots) else []
+        if not any(one.signature.is_tested for one in comparisons):
+            return none
+        targets, slot_of = Targets.of(data), dict(zip(data.genes, data.slot.tolist(), strict=True))
+        if not len(targets.names):
+            return none
+        rankings = rank_regulators(comparisons, targets, Enrichment.of(targets.tested), can_test=True)
+        slots = np.array([slot_of.get(name, -1) for name in targets.names])
+        return cls([one for one in rankings if one.is_called.any()], slots)
+
+
+def response_evidence(claims: Claims, calls: Calls) -> PairEvidence:
     """A regulator that drives several comparisons gets the mean of their ratios."""
-    data = claims.data
-    comparisons = comparisons_of(data.experiment) if len(claims.slots) else []
-    if not any(one.signature.is_tested for one in comparisons) or not len(
-        (targets := Targets.of(data)).names
-    ):
-        return PairEvidence.none(len(data.genes), len(data.regulators))
-    enrichment, slot_of = (
-        Enrichment.of(targets.tested),
-        dict(zip(data.genes, data.slot.tolist(), strict=True)),
-    )
-    slots = np.array([slot_of.get(name, -1) for name in targets.names])
-    rankings = rank_regulators(comparisons, targets, enrichment, can_test=True)
+    data, rankings, slots = claims.data, calls.rankings, calls.slots
     drivers = np.unique(slots[np.any([one.is_called for one in rankings], axis=0) & (slots >= 0)])
     listed, signs = claims.columns(drivers)
     (ratios, moves), (factors, counts) = np.zeros((2, *listed.shape)), np.zeros((2, len(drivers)))
     for ranking in rankings:
         called = ranking.order[(ranking.is_called & (slots >= 0))[ranking.order]]
-        if not len(called):
-            continue
         places, explained = _Places.of(ranking.comparison.signature), np.ones(len(listed))
         for i, rose in zip(np.searchsorted(drivers, slots[called]), ranking.effects[called] > 0, strict=True):
             own, factor = places.ratios(rose, listed[:, i], signs[:, i], explained, 1 / len(slots))

@@ -18,9 +18,9 @@ ABOUT_SOME_GENES = re.compile(
 )
 """Warnings that leave the reading of the other genes as it is."""
 PRIOR_DOES_NOT_FIT = (
-    "The prior does not fit these data: its regulators' targets move together no more than those of a scrambled prior "
-    "would. Either it is for another organism or has mixed-up names, or the samples differ too little to show it. "
-    "These data do not confirm any edge or regulator that rests on it."
+    "The prior does not fit these data: they bear it out no better than they would a scrambled one. It may be for "
+    "another organism, or have mixed-up names. Or it is too short, or the samples are too alike, to tell. "
+    "These data confirm nothing that rests on it."
 )
 FAILED = {
     "regression": "The regulators' own mRNA got no weight: samples are too few, or shuffled genes fit as well.",

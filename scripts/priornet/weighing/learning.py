@@ -9,7 +9,7 @@ import numpy as np
 from priornet.evidence.coregulation import Profiles, sample_of
 from priornet.evidence.following import Following
 from priornet.evidence.regression import Dependence, Surveyed
-from priornet.evidence.response import response_evidence
+from priornet.evidence.response import Calls, response_evidence
 from priornet.evidence.scrambling import beats_scrambled_prior
 from priornet.methods.options import WeighedOptions
 from priornet.model.edges import reaches
@@ -30,7 +30,8 @@ def learn_weighing(
     left_out: Collection[str] = (),
 ) -> tuple[Weighing, dict[str, Any]]:
     """And its summary. `found` and `shuffled` are what the regression gave for some genes, and for the `destroyed`."""
-    model = _at_defaults(dependence, destroyed, options, left_out)
+    calls = Calls.of(dependence.belief.claims)
+    model = _at_defaults(dependence, calls, destroyed, options, left_out)
     claims, shown = model.claims, dict[str, Any]()
     taught = found.only(sample_of(np.flatnonzero(claims.studied[found.targets]), len(claims.data.regulators)))
     labels = claims.values(taught.targets)
@@ -55,9 +56,8 @@ def learn_weighing(
         from_data = np.sum([model.weights[kind] * values for kind, values in evidence.items()], axis=0)
         shown = checks.held_out_recovery(claims, taught.targets, from_data)
         # Co-regulation and the drivers have passed this test already.
-        shown["prior_fits"] = bool({COREGULATION, RESPONSE} & evidence.keys()) or beats_scrambled_prior(
-            labels, from_data
-        )
+        has_passed = COREGULATION in evidence or bool(calls.rankings)
+        shown["prior_fits"] = has_passed or beats_scrambled_prior(labels, from_data)
     return model, model.summary | shown | {"failed_checks": failed} | _on_destroyed(
         model, shuffled, options.threshold
     )
@@ -65,6 +65,7 @@ def learn_weighing(
 
 def _at_defaults(
     dependence: Dependence,
+    calls: Calls,
     destroyed: checks.Destroyed,
     options: WeighedOptions,
     left_out: Collection[str],
@@ -75,8 +76,8 @@ def _at_defaults(
     if profiles and COREGULATION not in left_out and checks.has_enough_samples(claims.data):
         others[COREGULATION] = profiles.coregulation()
     others[INTERVENTION] = dependence.interventions
-    if RESPONSE not in left_out:
-        others[RESPONSE] = response_evidence(claims)
+    if calls.rankings and RESPONSE not in left_out:
+        others[RESPONSE] = response_evidence(claims, calls)
     others = {kind: evidence for kind, evidence in others.items() if evidence}
     weights = dict.fromkeys(
         [REGRESSION, *others], 1.0 if options.data_weight is None else options.data_weight
