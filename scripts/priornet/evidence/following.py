@@ -33,8 +33,9 @@ class Following:
         for part in parts:
             votes = _votes(profiles.claims, part)
             totals += np.sum([votes * following._deviates(part, votes), np.abs(votes), votes**2], axis=1)
-        # Less its standard error, so that a few targets that agree by chance teach nothing.
-        return replace(following, clarity=np.maximum(totals[0] - np.sqrt(totals[2]), 0) / (totals[1] + 1e-12))
+        # Less its standard error, so that a few targets that agree by chance teach nothing; and half pooled.
+        own = np.maximum(totals[0] - np.sqrt(totals[2]), 0) / (totals[1] + 1e-12)
+        return replace(following, clarity=(own + own.mean()) / 2)
 
     def log_odds(self, genes: np.ndarray) -> np.ndarray:
         """(genes, regulators): for activation against repression, were it an edge."""

@@ -39,10 +39,12 @@ def beats_shuffled_genes(dependence: Dependence, real: Surveyed, shuffled: Surve
         before = odds.edge + hub
         findings.append(np.maximum(before + own, 0).sum(where=before < 0) / len(own))
         fits.append(np.log1p(expit(before) * np.expm1(own)).sum(axis=1))
-    if (findings[0] - 2 * findings[1]) * len(real.targets) > np.log(real.log_factors.size):
+    by_chance = np.log(real.log_factors.size)  # the best of so many pairs
+    if (findings[0] - 2 * findings[1]) * len(real.targets) > by_chance:
         return True
     error = np.sqrt(sum(one.var() / len(one) for one in fits))
-    return bool(findings[0] >= 2 * findings[1] and fits[0].mean() - fits[1].mean() > BEYOND_CHANCE * error)
+    fits_better = fits[0].sum() > by_chance and fits[0].mean() - fits[1].mean() > BEYOND_CHANCE * error
+    return bool(fits_better and findings[0] >= 2 * findings[1])
 
 
 def held_out_recovery(claims: Claims, genes: np.ndarray, from_data: np.ndarray) -> dict[str, Any]:
