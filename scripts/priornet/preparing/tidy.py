@@ -66,8 +66,8 @@ def tidy(measured: Measurements, request: Request, audit: Audit) -> Experiment:
     if len(later) < FEW_ROWS:
         steps = "" if times is None else " (steps from one time to the next)"
         audit.warn(
-            f"With only {len(later)} {unit}{steps} the data can say little about edges, and the prior, or chance where "
-            "there is none, decides much of the network. Compare it with prior-only."
+            f"With only {len(later)} {unit}{steps} the data can say little about edges, beyond which targets move "
+            "with a driver. Compare the network with prior-only."
         )
     if times is not None and len(np.unique(np.round(times[later] - times[earlier], 6))) > 1:
         audit.note("The times are uneven: bma-adaptive models the gaps, and the other methods ignore them.")

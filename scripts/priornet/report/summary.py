@@ -90,7 +90,7 @@ def on_trust(method: str, network: Network, assessments: list[Assessment]) -> li
             f"them would be false, and selected {summary['shuffled_genes_new_edges']:,}."
         )
     sentences += [FAILED[kind] for kind in summary.get("failed_checks", [])]
-    if factors := summary.get("hidden_factors"):
+    if summary.get("data_weight") and (factors := summary.get("hidden_factors")):
         sentences.append(f"It took out patterns that moved most genes at once, as a batch does: {factors}.")
     if summary.get("hidden_share", 0) >= HIDDEN_WORTH_SAYING:
         sentences.append(
