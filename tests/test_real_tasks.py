@@ -1,11 +1,13 @@
 """The default method and the activities on real data. `snakemake benchmark` has all tasks and folds."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score
 
 import priornet
+from priornet.simulate.networks import noisy_prior
 from support import by_pair
 
 
@@ -44,6 +46,27 @@ def test_on_rapamycin_it_keeps_up_with_its_prior(rapamycin, public_table):
         for method in ("bma-adaptive", "prior-only")
     )
     assert default >= 0.98 * baseline
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_on_syntren_a_shuffled_prior_gives_way(public_table, seed):
+    expression, reference = (
+        public_table("syntren/expression").set_index("gene"),
+        public_table("syntren/reference"),
+    )
+    truth = pd.crosstab(reference.regulator, reference.target).reindex(
+        index=expression.index, columns=expression.index
+    )
+    values = noisy_prior((truth > 0).to_numpy(), 0.75, np.random.default_rng(seed))
+    prior = pd.DataFrame(values, expression.index, expression.index)
+    shuffled, without = (
+        by_pair(priornet.infer(expression, prior=prior, control=control))
+        for control in ("shuffled-prior", "no-prior")
+    )
+    true = by_pair(reference).index
+    assert precision(shuffled.assign(true=shuffled.index.isin(true))) > 0.9 * precision(
+        without.assign(true=without.index.isin(true))
+    )
 
 
 def test_activities_point_to_the_deleted_yeast_tf(public_table):

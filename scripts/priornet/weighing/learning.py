@@ -20,6 +20,9 @@ from priornet.weighing.fit import Bounds, Taught, fit_weights
 from priornet.weighing.model import COREGULATION, INTERVENTION, REGRESSION, RESPONSE, Weighing
 from priornet.weighing.signs import Signs
 
+UNVOUCHED_POWER = 4
+"""Of the hidden share, where no other evidence bears the prior out. The regression then seldom gives way."""
+
 
 def learn_weighing(
     dependence: Dependence,
@@ -96,6 +99,8 @@ def _fitted(model: Weighing, taught: Taught, found: Surveyed, options: WeighedOp
         (0, most.get(kind, 1)) if weight and options.data_weight is None else (weight, weight)
         for kind, weight in model.weights.items()
     ]
+    if not {COREGULATION, RESPONSE} & model.weights.keys():
+        hidden **= UNVOUCHED_POWER
     scale = (0, np.inf) if options.prior_weight is None else (options.prior_weight,) * 2
     fit = fit_weights(dependence.belief, taught, hidden, bounds, scale)
     weights = dict(zip(model.weights, fit.weights, strict=True))
