@@ -158,6 +158,8 @@ def test_replicates_tell_the_noise():
         np.sqrt(3 * found.noise) * found.spreads, noise[:, 0], rtol=0.3
     )  # 3.8 standard errors
     noisy = study.expression.index[-5:]
-    runs = (infer(replicated, without=parts).set_index("target") for parts in ([], ["replicates"]))
+    runs = (
+        infer(replicated, without=parts, data_weight=1).set_index("target") for parts in ([], ["replicates"])
+    )
     with_noise, without = (edges.data_log_odds[noisy].std() for edges in runs)
     assert with_noise < without

@@ -138,7 +138,8 @@ def test_a_folder_of_a_release_goes_on_with_its_config(tmp_path, commit):
     shutil.copy(tmp_path / "results/config.yaml", tmp_path / "saved.yaml")
     (tmp_path / "results/study/figures/mine.txt").write_text("mine")
     snakemake(tmp_path, config=config)
-    pd.testing.assert_frame_equal(read_edges(tmp_path / EDGES)[before.columns], before)
+    after = read_edges(tmp_path / EDGES).replace({"support": {"none": "data"}})  # the changelog's step
+    pd.testing.assert_frame_equal(after[before.columns], before)
     assert_belongs(tmp_path)
     assert (tmp_path / "results/study/figures/mine.txt").exists()
     snakemake(tmp_path, "--dry-run", "--configfile", tmp_path / "saved.yaml")

@@ -1,6 +1,6 @@
 """What the evidence finds when it is put to the test: on held-out edges, and on genes whose signal is destroyed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,8 @@ def beats_shuffled_genes(dependence: Dependence, real: Surveyed, shuffled: Surve
     findings, fits = [], []
     for found in (real, shuffled):
         odds = dependence.odds(found.targets)
+        # A dependence is a finding even where its direction is open.
+        odds = replace(odds, reverse=np.full(odds.reverse.shape, -np.inf))
         hub, own = dependence.evidence(odds, found.log_factors)
         before = odds.edge + hub
         findings.append(np.maximum(before + own, 0).sum(where=before < 0) / len(own))

@@ -78,6 +78,8 @@ def fit_weights(belief: Belief, taught: Taught, hidden: float, weights: list[Bou
     ) ** 2 / 2
     # The prior teaches some kinds, so a faint echo of it would pass for proof that every claim is sure.
     fitted = max(min(fitted, 1 + credence / max(belief.typical_support, 1e-9)), scale[0])
+    if not learned[0]:  # the same holds for the level, unless the regression shows it
+        level = min(level, credence)
 
     def excess(level: float) -> float:
         return likelihood.edges(level, fitted) - usual_edges
