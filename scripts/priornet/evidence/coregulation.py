@@ -12,7 +12,7 @@ from priornet.design.levels import sample_covariates
 from priornet.design.outliers import ordinary_share
 from priornet.evidence.likeness import blocks_of, embedding, predict, teacher_groups
 from priornet.evidence.pairs import PairEvidence
-from priornet.evidence.scrambling import beats_scrambled_prior
+from priornet.evidence.scrambling import BEYOND_CHANCE, lead_over_scrambled
 from priornet.model.factors import indicators
 from priornet.model.vectors import evenly, without
 from priornet.priors.claims import Claims
@@ -83,7 +83,7 @@ class Profiles:
         likeness = np.arcsinh(
             likeness / (len(groups) * top * np.sqrt(labels.var(axis=0) + 0.5 / len(sample)))
         )
-        if not beats_scrambled_prior(labels, likeness[sample], is_mutual=True):
+        if (lead := lead_over_scrambled(labels, likeness[sample], is_mutual=True)) <= BEYOND_CHANCE:
             return PairEvidence.none(len(self.points), len(claims.data.regulators))
         # A second term, in the regulator's own spread, tells those whose targets move together from the others.
         spreads = likeness[: len(self.blocks)].std(axis=0) + 1e-6
@@ -95,4 +95,6 @@ class Profiles:
         precision = np.average(np.square(design), axis=0, weights=labels[others] + 1e-12) + 1e-12
         line = fit_logistic(design, labels[others], np.zeros(3), offset, precision)[0]
         log_ratios = (line[0] + line[1] * likeness + line[2] * np.arcsinh(likeness / spreads)) * self.trust
+        if not claims.is_list:  # nothing else limits what a near-chance lead would add to its probabilities
+            log_ratios *= 1 - (BEYOND_CHANCE / lead) ** 2
         return PairEvidence(len(claims.data.regulators), slots, log_ratios.astype(np.float32))

@@ -6,9 +6,10 @@ BEYOND_CHANCE = 2.0
 """Standard errors, by which a check is passed."""
 
 
-def beats_scrambled_prior(labels: np.ndarray, evidence: np.ndarray, is_mutual: bool = False) -> bool:
-    """The scramble keeps every gene's and regulator's number of edges. Both arrays are (genes, regulators).
+def lead_over_scrambled(labels: np.ndarray, evidence: np.ndarray, is_mutual: bool = False) -> float:
+    """In standard errors. Both arrays are (genes, regulators).
 
+    The scramble keeps every gene's and regulator's number of edges.
     Where listed genes are each other's evidence, every chance likeness `is_mutual`, and counts twice.
     """
     total = labels.sum(dtype=float) + 1e-12
@@ -16,4 +17,4 @@ def beats_scrambled_prior(labels: np.ndarray, evidence: np.ndarray, is_mutual: b
     evidence = evidence - of_genes @ evidence
     evidence -= (evidence @ of_regulators)[:, None]
     variance = of_genes @ np.square(evidence) @ of_regulators * np.square(labels).sum() * (1 + is_mutual)
-    return bool((labels * evidence).sum() > BEYOND_CHANCE * np.sqrt(variance + 1e-12))
+    return float((labels * evidence).sum() / np.sqrt(variance + 1e-12))

@@ -45,7 +45,11 @@ def beats_shuffled_genes(dependence: Dependence, real: Surveyed, shuffled: Surve
     if (findings[0] - 2 * findings[1]) * len(real.targets) > by_chance:
         return True
     error = np.sqrt(sum(one.var() / len(one) for one in fits))
-    fits_better = fits[0].sum() > by_chance and fits[0].mean() - fits[1].mean() > BEYOND_CHANCE * error
+    # Weak evidence that is mostly not hidden may refine a table of probabilities. Elsewhere its few chance
+    # findings would be the whole network.
+    refines = not dependence.belief.claims.is_list and dependence.typical_hidden < 0.5
+    is_enough = refines or fits[0].sum() > by_chance
+    fits_better = is_enough and fits[0].mean() - fits[1].mean() > BEYOND_CHANCE * error
     return bool(fits_better and findings[0] >= 2 * findings[1])
 
 

@@ -10,7 +10,7 @@ from priornet.evidence.coregulation import Profiles, sample_of
 from priornet.evidence.following import Following
 from priornet.evidence.regression import Dependence, Surveyed
 from priornet.evidence.response import Calls, response_evidence
-from priornet.evidence.scrambling import beats_scrambled_prior
+from priornet.evidence.scrambling import BEYOND_CHANCE, lead_over_scrambled
 from priornet.methods.options import WeighedOptions
 from priornet.model.edges import reaches
 from priornet.priors.claims import LISTED_ODDS
@@ -60,7 +60,7 @@ def learn_weighing(
         shown = checks.held_out_recovery(claims, taught.targets, from_data)
         # Co-regulation and the drivers have passed this test already.
         has_passed = COREGULATION in evidence or bool(calls.rankings)
-        shown["prior_fits"] = has_passed or beats_scrambled_prior(labels, from_data)
+        shown["prior_fits"] = has_passed or lead_over_scrambled(labels, from_data) > BEYOND_CHANCE
     return model, model.summary | shown | {"failed_checks": failed} | _on_destroyed(
         model, shuffled, options.threshold
     )
